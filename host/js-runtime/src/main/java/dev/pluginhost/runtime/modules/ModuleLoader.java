@@ -42,7 +42,7 @@ public final class ModuleLoader implements ModuleSystem {
   private final ModuleSources sources;
   private final Consumer<Path> onNeeded;
 
-  /** By their text. GraalJS asks about each module several times. */
+  /** By their text and by their location. GraalJS asks about each module several times. */
   private final Map<String, ModuleId> resolved = new HashMap<>();
 
   private @Nullable Realm realm;
@@ -83,7 +83,7 @@ public final class ModuleLoader implements ModuleSystem {
   private String canonical(ModulePath path) throws ModuleException {
     String importer = requireNonNullElse(path.importer(), "");
     try {
-      return resolve(path.specifier(), importer, Mode.IMPORT).text();
+      return resolve(path.specifier(), importer, Mode.IMPORT).location();
     } catch (ModuleException e) {
       if (path.importer() == null) {
         // GraalJS asks about a URL twice, and names the importer only the second time.
@@ -98,12 +98,13 @@ public final class ModuleLoader implements ModuleSystem {
       String code =
           "throw %s.error(%s,%s);"
               .formatted(LOADER, quote(e.code()), quote(String.valueOf(e.getMessage())));
-      return register(new ModuleId.Generated(nextGeneratedName(), code)).text();
+      return register(new ModuleId.Generated(nextGeneratedName(), code)).location();
     }
   }
 
   private ModuleId register(ModuleId module) {
     resolved.put(module.text(), module);
+    resolved.put(module.location(), module);
     return module;
   }
 
@@ -259,7 +260,7 @@ public final class ModuleLoader implements ModuleSystem {
   }
 
   private static String url(ModuleId.InFile module) {
-    return module.path().toUri() + module.query();
+    return FileUrls.of(module.path()) + module.query();
   }
 
   private static String quote(String text) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import dev.pluginhost.runtime.modules.Manifests.Manifest;
 import java.io.File;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -108,7 +107,7 @@ final class Resolver {
   private Optional<Path> find(String specifier, Path folder, Mode mode) throws ModuleException {
     try {
       if (specifier.startsWith("file:")) {
-        return asPath(folder, Path.of(URI.create(specifier.replace(" ", "%20"))).toString());
+        return asPath(folder, FileUrls.toPath(specifier));
       }
       if (isPath(specifier)) {
         return asPath(folder, specifier);
@@ -149,7 +148,9 @@ final class Resolver {
     if (own != null && own.json().has("exports") && name.equals(own.json().path("name").asText())) {
       return inPackage(own.folder(), subpath, mode);
     }
-    for (Path folder = start; folder != null; folder = folder.getParent()) {
+    // Above a bundled module lies only the disk's root, where on Windows any user may write.
+    Path first = ModuleFiles.isBundled(start) ? null : start;
+    for (Path folder = first; folder != null; folder = folder.getParent()) {
       Path candidate = folder.resolve("node_modules").resolve(name);
       Optional<Path> file =
           Files.isDirectory(candidate)
@@ -200,7 +201,8 @@ final class Resolver {
     } catch (InvalidPathException namesNoFile) {
       return Optional.empty();
     }
-    boolean onlyFolder = specifier.endsWith("/") || specifier.endsWith(".");
+    boolean onlyFolder =
+        specifier.endsWith("/") || specifier.endsWith(File.separator) || specifier.endsWith(".");
     Optional<Path> file = onlyFolder ? Optional.empty() : asFile(path);
     return file.isPresent() ? file : asFolder(path);
   }
@@ -243,6 +245,7 @@ final class Resolver {
   private static boolean isPath(String specifier) {
     return RELATIVE.matcher(specifier).matches()
         || specifier.startsWith("/")
+        || specifier.startsWith(File.separator)
         || new File(specifier).isAbsolute();
   }
 

@@ -25,8 +25,8 @@ const cache = Object.create(null);
 
 /** @param {string} file */
 const nameStart = (file) => file.lastIndexOf(file[0] === '/' ? '/' : '\\') + 1;
-/** @param {string} file */
-const dirname = (file) => file.slice(0, Math.max(1, nameStart(file) - 1));
+/** Only a root keeps its separator. @param {string} file */
+const dirname = (file) => file.slice(0, nameStart(file)).replace(/(?<!^|^[A-Za-z]:)[/\\]$/, '');
 
 /** @param {string} code @param {string} message */
 export function error(code, message) {

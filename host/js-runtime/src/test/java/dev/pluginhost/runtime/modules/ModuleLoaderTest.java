@@ -3,6 +3,7 @@ package dev.pluginhost.runtime.modules;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,6 +147,34 @@ class ModuleLoaderTest {
         export default [again.default === first, other.default === first].join()
         """;
     assertThat(world.run("main.js", main)).isEqualTo("true,false");
+  }
+
+  @Test
+  void aFileIsOneModuleHoweverItsPathIsSpelled() throws Exception {
+    world.write("é 日本+50%/n.js", "export default {url: import.meta.url, path: import.meta.path}");
+    String main =
+        """
+        import first from './é 日本+50%/n.js'
+        import {pathToFileURL} from 'node:url'
+        const {path, url} = first
+        const spellings = [path, path.replaceAll('\\\\', '/'), url, `file://${path}`, `${url}#part`]
+        const all = await Promise.all(spellings.map((spelling) => import(spelling)))
+        export default [url === pathToFileURL(path).href, ...all.map((it) => it.default === first)].join()
+        """;
+    assertThat(world.run("main.js", main)).isEqualTo("true,true,true,true,true,true");
+  }
+
+  @Test
+  void aFileIsOneModuleInAnyCaseWhereTheDiskIgnoresCase() throws Exception {
+    world.write("Lib/State.js", "export default {}").write("Lib/Old.cjs", "module.exports = {}");
+    assumeTrue(Files.exists(world.root.resolve("LIB")), "This disk tells cases apart");
+    String main =
+        """
+        import first from './Lib/State.js'; import second from './lib/STATE.js'
+        const third = (await import(`${import.meta.dir.toLowerCase()}/lib/state.js`)).default
+        export default [first === second, first === third, require('./Lib/Old.cjs') === require('./LIB/old.cjs')].join()
+        """;
+    assertThat(world.run("main.js", main)).isEqualTo("true,true,true");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.json.JsonRpc;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The agent behind one request. */
@@ -23,6 +24,11 @@ public interface Caller {
   /** The way back for a server's questions and messages. */
   default Backchannel backchannel() {
     return Backchannel.NONE;
+  }
+
+  /** The deadline that the request has been spending since it came, if one has been set. */
+  default Optional<Deadline> deadline() {
+    return Optional.empty();
   }
 
   /** A caller that takes no progress and cannot be asked, such as a script. */

@@ -1,0 +1,116 @@
+package dev.pluginhost.call;
+
+import com.google.common.collect.Comparators;
+import dev.pluginhost.concurrent.Cancellable;
+import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.config.Setting;
+import dev.pluginhost.config.Settings;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * The time that one call has for all its stages. It sets no timer of its own: the stage that is
+ * waiting does, since only that stage can say where the call was stuck and whether it may have run.
+ */
+public final class Deadline {
+  private final Scheduler clock;
+  private final Duration arrived;
+  private final Duration timeout;
+  private final Duration cap;
+  private volatile Duration due;
+
+  /** For a call that came when {@code clock} showed {@code arrived}. */
+  public Deadline(Scheduler clock, Duration arrived, Settings settings) {
+    this.clock = clock;
+    this.arrived = arrived;
+    this.timeout = settings.duration(Setting.EXECUTION_TIMEOUT);
+    this.cap = Comparators.max(timeout, settings.duration(Setting.EXECUTION_CAP));
+    this.due = timeout;
+  }
+
+  public static Deadline fromNow(Scheduler clock, Settings settings) {
+    return new Deadline(clock, clock.elapsed(), settings);
+  }
+
+  public Duration age() {
+    return clock.elapsed().minus(arrived);
+  }
+
+  /** Zero once it has passed. */
+  public Duration remaining() {
+    return Comparators.max(Duration.ZERO, due.minus(age()));
+  }
+
+  public boolean hasPassed() {
+    return remaining().isZero();
+  }
+
+  /** Progress gives the call its whole timeout again, as far as the cap allows. */
+  public void restart() {
+    due = Comparators.min(age().plus(timeout), cap);
+  }
+
+  /** Its length and the setting behind it, to follow "within". */
+  public String describe() {
+    return due.equals(cap) && !cap.equals(timeout)
+        ? "the call's cap of %d ms (pluginHost.%s)"
+            .formatted(cap.toMillis(), Setting.EXECUTION_CAP.key())
+        : "the call's deadline of %d ms (timeout, or pluginHost.%s)"
+            .formatted(timeout.toMillis(), Setting.EXECUTION_TIMEOUT.key());
+  }
+
+  /** Ends as {@code work} does, or else with {@code late} at the deadline, which cancels it. */
+  public <T> CompletableFuture<T> limit(CompletableFuture<T> work, Supplier<T> late) {
+    if (work.isDone()) {
+      return work;
+    }
+    CompletableFuture<T> outcome = new CompletableFuture<>();
+    Futures.forward(work, outcome);
+    watch(
+        outcome,
+        () -> {
+          outcome.complete(late.get());
+          work.cancel(true);
+        });
+    return outcome;
+  }
+
+  /** Runs {@code expire}, which must not block, at the deadline unless {@code work} is done. */
+  public void watch(CompletableFuture<?> work, Runnable expire) {
+    Watch watch = new Watch(work, expire);
+    watch.arm();
+    Futures.whenDone(work, watch::disarm);
+  }
+
+  /** Progress moves no timer. One that finds time left is set again. */
+  private final class Watch {
+    private final CompletableFuture<?> work;
+    private final Runnable expire;
+    private Cancellable timer = Cancellable.NONE;
+
+    Watch(CompletableFuture<?> work, Runnable expire) {
+      this.work = work;
+      this.expire = expire;
+    }
+
+    synchronized void arm() {
+      if (!work.isDone()) {
+        timer = clock.schedule(remaining(), this::check);
+      }
+    }
+
+    synchronized void disarm() {
+      timer.cancel();
+    }
+
+    private void check() {
+      if (!hasPassed()) {
+        arm();
+      } else if (!work.isDone()) {
+        expire.run();
+      }
+    }
+  }
+}

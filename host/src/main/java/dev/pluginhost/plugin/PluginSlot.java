@@ -10,7 +10,7 @@ import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
  * One plugin of a project through all its versions: the one in service, and the one that is loading
  * to replace it. Only tasks of the project's queue may use it.
  */
+@SuppressWarnings("CollectionUndefinedEquality") // A future is equal to itself alone.
 final class PluginSlot {
   private static final Logger log = LoggerFactory.getLogger(PluginSlot.class);
 
@@ -49,12 +50,19 @@ final class PluginSlot {
   private final Owner owner;
   private final SerialQueue queue;
   private final Scheduler scheduler;
-  private final List<CompletableFuture<Void>> waiters = new ArrayList<>();
+
+  /** The calls that wait for the attempt under way, and were here before it began. */
+  private final Set<CompletableFuture<Void>> waiters = new LinkedHashSet<>();
+
+  /** The calls that came later. They get another attempt if this one fails for a passing cause. */
+  private final Set<CompletableFuture<Void>> latecomers = new LinkedHashSet<>();
 
   private PluginScanner.Found found;
   private @Nullable SavedPlugin saved;
   private @Nullable PluginInstance running;
   private String runningFingerprint = "";
+  private CallLimit toolCalls = new CallLimit("calls");
+  private CallLimit hookCalls = new CallLimit("hook calls");
   private @Nullable Attempt attempt;
   private @Nullable String error;
   private Duration retryDelay = FIRST_RETRY;
@@ -85,6 +93,16 @@ final class PluginSlot {
 
   @Nullable PluginInstance running() {
     return running;
+  }
+
+  /** The limit on the tools and prompts of the version in service. */
+  CallLimit toolCalls() {
+    return toolCalls;
+  }
+
+  /** Its hooks have a limit of their own, or a tool that hangs would block every other call. */
+  CallLimit hookCalls() {
+    return hookCalls;
   }
 
   @Nullable SavedPlugin saved() {
@@ -170,6 +188,8 @@ final class PluginSlot {
 
   void load() {
     abandonAttempt();
+    waiters.addAll(latecomers);
+    latecomers.clear();
     PluginInstance instance = owner.newInstance(source());
     CompletableFuture<Offer> start =
         instance.start(records().flatMap(it -> it.parts().stream()).toList());
@@ -192,12 +212,20 @@ final class PluginSlot {
     }
   }
 
-  /** Completes {@code waiter} once a version is in service or none is loading. */
-  void whenSettled(CompletableFuture<Void> waiter) {
+  /**
+   * Completes {@code call} once a version is in service, or an attempt has failed and another would
+   * be no use. Fails it if too many wait already.
+   */
+  void awaitService(CompletableFuture<Void> call) {
+    boolean late = attempt != null;
+    retry();
     if (running != null || attempt == null) {
-      waiter.complete(null);
+      call.complete(null);
+    } else if (waiters.size() + latecomers.size() >= CallLimit.MAX_OPEN) {
+      call.completeExceptionally(toolCalls.refusal());
     } else {
-      waiters.add(waiter);
+      (late ? latecomers : waiters).add(call);
+      Futures.whenCancelled(call, () -> queue.execute(() -> forget(call)));
     }
   }
 
@@ -209,7 +237,8 @@ final class PluginSlot {
     running = null;
     saved = null;
     error = "it was removed";
-    wakeWaiters();
+    wake(waiters);
+    wake(latecomers);
   }
 
   private Cancellable deadline(PluginInstance instance) {
@@ -233,12 +262,15 @@ final class PluginSlot {
     PluginInstance replaced = running;
     running = instance;
     runningFingerprint = found.fingerprint();
+    toolCalls = new CallLimit("calls");
+    hookCalls = new CallLimit("hook calls");
     log.info("{} plugin {} from {}", replaced == null ? "Loaded" : "Reloaded", id(), location());
     owner.changed();
     if (replaced != null) {
       replaced.retire();
     }
-    wakeWaiters();
+    wake(waiters);
+    wake(latecomers);
   }
 
   private void failed(PluginInstance instance, String reason, boolean mayPass) {
@@ -261,7 +293,11 @@ final class PluginSlot {
     }
     retryDelay = mayPass ? Comparators.min(retryDelay.multipliedBy(2), LONGEST_RETRY) : FIRST_RETRY;
     owner.changed();
-    wakeWaiters();
+    wake(waiters);
+    if (!latecomers.isEmpty()) {
+      retry();
+      wake(latecomers);
+    }
   }
 
   /** A plugin that rewrites a file which it imports would otherwise reload for ever. */
@@ -283,9 +319,14 @@ final class PluginSlot {
     }
   }
 
-  private void wakeWaiters() {
-    waiters.forEach(waiter -> waiter.complete(null));
-    waiters.clear();
+  private static void wake(Set<CompletableFuture<Void>> calls) {
+    calls.forEach(call -> call.complete(null));
+    calls.clear();
+  }
+
+  private void forget(CompletableFuture<Void> call) {
+    waiters.remove(call);
+    latecomers.remove(call);
   }
 
   private Stream<SavedPlugin> records() {

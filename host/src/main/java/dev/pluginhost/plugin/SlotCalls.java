@@ -8,18 +8,18 @@ import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.call.CallHandler;
 import dev.pluginhost.call.Invocation;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.json.PlainJson;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /** Calls a plugin's tools and prompts, on whichever version is in service when the call comes. */
 final class SlotCalls {
-  private static final int INTERNAL_ERROR = -32603;
-
   private final SerialQueue queue;
   private final CallRunner runner;
 
@@ -33,14 +33,14 @@ final class SlotCalls {
         call(
             slot,
             invocation,
+            Kind.TOOL,
             (offer, call) -> {
               ToolResult result = handler(offer.tools(), name).call(call);
               ObjectNode fields =
                   PlainJson.object(requireNonNull(result, "the tool returned null").fields());
               fields.putIfAbsent("content", Json.array());
               return fields;
-            },
-            Reply::toolError);
+            });
   }
 
   CallHandler prompt(PluginSlot slot, String name) {
@@ -48,6 +48,7 @@ final class SlotCalls {
         call(
             slot,
             invocation,
+            Kind.PROMPT,
             (offer, call) -> {
               String text = handler(offer.prompts(), name).render(call);
               ObjectNode result = Json.object();
@@ -57,8 +58,7 @@ final class SlotCalls {
                   .put("type", "text")
                   .put("text", requireNonNull(text, "the prompt returned null"));
               return result;
-            },
-            text -> Reply.fault(INTERNAL_ERROR, text));
+            });
   }
 
   @FunctionalInterface
@@ -66,59 +66,64 @@ final class SlotCalls {
     ObjectNode run(Offer offer, ToolCall call) throws Exception;
   }
 
+  private enum Kind {
+    TOOL,
+    PROMPT
+  }
+
   /**
    * Waits for a plugin that is loading, and makes one that failed for a passing cause try again.
    */
   private CompletableFuture<Reply> call(
-      PluginSlot slot, Invocation invocation, Body body, Function<String, Reply> failure) {
+      PluginSlot slot, Invocation invocation, Kind kind, Body body) {
+    CompletableFuture<Void> inService = new CompletableFuture<>();
+    CompletableFuture<ObjectNode> result =
+        Futures.then(inService, ready -> run(slot, invocation, body));
     CompletableFuture<Reply> reply = new CompletableFuture<>();
-    CompletableFuture<Void> settled = new CompletableFuture<>();
-    Futures.whenDone(settled, () -> run(slot, invocation, body, failure, reply));
+    Futures.whenCancelled(reply, () -> result.cancel(true));
     queue.execute(
         () -> {
-          slot.retry();
-          slot.whenSettled(settled);
+          String plugin = slot.id();
+          Futures.whenDone(
+              result,
+              value -> reply.complete(new Reply.Result(value)),
+              thrown -> reply.complete(failure(kind, invocation.tool(), plugin, thrown)));
+          slot.awaitService(inService);
         });
     return reply;
   }
 
   /** Runs in the queue, where the version in service cannot be retired meanwhile. */
-  private void run(
-      PluginSlot slot,
-      Invocation invocation,
-      Body body,
-      Function<String, Reply> failure,
-      CompletableFuture<Reply> reply) {
-    if (reply.isDone()) {
-      return;
-    }
-    String id = slot.id();
+  private CompletableFuture<ObjectNode> run(PluginSlot slot, Invocation invocation, Body body) {
     PluginInstance plugin = slot.running();
     if (plugin == null || !plugin.acquire()) {
-      reply.complete(
-          failure.apply(
-              "%s did not run, since the plugin %s is not loaded: %s"
-                  .formatted(invocation.tool(), id, slot.error().orElse("it was closed"))));
-      return;
+      String reason = "it is not loaded: " + slot.error().orElse("it was closed");
+      return CompletableFuture.failedFuture(new CallFailure(reason, Undelivered.NOT_RUN));
     }
+    CallLimit limit = slot.toolCalls();
     CompletableFuture<ObjectNode> result =
-        runner.run(invocation, call -> plugin.enter(() -> body.run(plugin.offer(), call)));
+        runner.run(
+            invocation,
+            call -> limit.run(() -> plugin.enter(() -> body.run(plugin.offer(), call))));
     Futures.whenDone(result, plugin::release);
-    Futures.whenCancelled(reply, () -> result.cancel(true));
-    Futures.whenDone(
-        result,
-        value -> reply.complete(new Reply.Result(value)),
-        thrown ->
-            reply.complete(
-                failure.apply(
-                    "%s of the plugin %s failed: %s"
-                        .formatted(invocation.tool(), id, Failures.describe(thrown)))));
+    return result;
   }
 
-  private static <H> H handler(Map<String, Offer.Item<H>> items, String name) {
+  private static Reply failure(Kind kind, String name, String plugin, Throwable thrown) {
+    Optional<Undelivered> outcome = CallFailure.outcomeOf(thrown);
+    String verb = outcome.equals(Optional.of(Undelivered.NOT_RUN)) ? "did not run" : "failed";
+    String text =
+        "%s of the plugin %s %s: %s".formatted(name, plugin, verb, Failures.describe(thrown));
+    if (outcome.isPresent()) {
+      return outcome.get().reply(kind == Kind.TOOL, text);
+    }
+    return kind == Kind.TOOL ? Reply.toolError(text) : Reply.fault(JsonRpc.INTERNAL_ERROR, text);
+  }
+
+  private static <H> H handler(Map<String, Offer.Item<H>> items, String name) throws CallFailure {
     Offer.Item<H> item = items.get(name);
     if (item == null) {
-      throw new IllegalStateException("the plugin no longer offers it");
+      throw new CallFailure("the plugin no longer offers it", Undelivered.NOT_RUN);
     }
     return item.handler();
   }

@@ -225,7 +225,7 @@ final class PluginSlot {
       call.completeExceptionally(toolCalls.refusal());
     } else {
       (late ? latecomers : waiters).add(call);
-      Futures.whenCancelled(call, () -> queue.execute(() -> forget(call)));
+      Futures.whenDone(call, woken -> {}, gaveUp -> queue.execute(() -> forget(call)));
     }
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.ToolCall;
 import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.call.CallHandler;
+import dev.pluginhost.call.Deadline;
 import dev.pluginhost.call.Invocation;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.call.Undelivered;
@@ -89,8 +90,20 @@ final class SlotCalls {
               value -> reply.complete(new Reply.Result(value)),
               thrown -> reply.complete(failure(kind, invocation.tool(), plugin, thrown)));
           slot.awaitService(inService);
+          if (!inService.isDone()) {
+            invocation.caller().deadline().ifPresent(deadline -> limit(inService, deadline));
+          }
         });
     return reply;
+  }
+
+  private static void limit(CompletableFuture<Void> inService, Deadline deadline) {
+    deadline.watch(
+        inService,
+        () ->
+            inService.completeExceptionally(
+                new CallFailure(
+                    "it did not load within " + deadline.describe(), Undelivered.NOT_RUN)));
   }
 
   /** Runs in the queue, where the version in service cannot be retired meanwhile. */

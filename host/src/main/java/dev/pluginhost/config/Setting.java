@@ -107,6 +107,11 @@ public enum Setting {
       Level.SERVER,
       flag(false),
       "Give each agent's session a connection, and so a process, of its own."),
+  MAX_AGENTS(
+      "maxAgents",
+      Level.SERVER,
+      count(16),
+      "Agents that may have a process of their own under `perAgent`; more are refused."),
 
   TOOL_SEARCH(
       "toolSearch",
@@ -123,6 +128,13 @@ public enum Setting {
       Level.PROJECT,
       choice("elicit", "agent"),
       "What an `ask` rule does: `elicit` asks the person through the agent, `agent` leaves approval to the agent's own prompts."),
+  GUARD_RESOURCES(
+      "guardResources",
+      Level.PROJECT,
+      flag(false),
+      "Apply rules and before-hooks to reads of resources."),
+  GUARD_PROMPTS(
+      "guardPrompts", Level.PROJECT, flag(false), "Apply rules and before-hooks to prompts."),
   FIRST_LIST_WAIT(
       "firstListWait",
       Level.PROJECT,

@@ -11,8 +11,10 @@ import dev.pluginhost.call.Caller;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.PlainJson;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.platform.Text;
 import dev.pluginhost.plugin.Failures;
 import dev.pluginhost.plugin.PluginLoader;
 import dev.pluginhost.plugin.PluginSource;
@@ -41,12 +43,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EmbeddedHost implements AutoCloseable {
   private final Host host;
+  private final Runnable endMasking;
   private final Project project;
   private final Caller caller = Caller.unattended("embedded-" + UUID.randomUUID());
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private EmbeddedHost(Host host, Project project) {
+  private EmbeddedHost(Host host, Runnable endMasking, Project project) {
     this.host = host;
+    this.endMasking = endMasking;
     this.project = project;
   }
 
@@ -92,6 +96,7 @@ public final class EmbeddedHost implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       host.close();
+      endMasking.run();
     }
   }
 
@@ -191,9 +196,17 @@ public final class EmbeddedHost implements AutoCloseable {
                   .toInstance(config -> sources);
       Environment environment =
           new Environment(variables, directory.toAbsolutePath(), Environment.Os.current());
-      Host host = Host.create(environment, new Secrets(), Optional.empty(), program);
+      Secrets secrets = new Secrets();
+      Runnable endMasking = MaskedLogger.maskWith(text -> secrets.mask(Text.oneLine(text)));
+      Host host;
       try {
-        EmbeddedHost embedded = new EmbeddedHost(host, host.get(Projects.class).own());
+        host = Host.create(environment, secrets, Optional.empty(), program);
+      } catch (RuntimeException e) {
+        endMasking.run();
+        throw e;
+      }
+      try {
+        EmbeddedHost embedded = new EmbeddedHost(host, endMasking, host.get(Projects.class).own());
         for (Map.Entry<String, ServerEntry> server : servers.entrySet()) {
           embedded.await(
               embedded.project.putServer(
@@ -203,6 +216,7 @@ public final class EmbeddedHost implements AutoCloseable {
         return embedded;
       } catch (InterruptedException | RuntimeException e) {
         host.close();
+        endMasking.run();
         throw e;
       }
     }

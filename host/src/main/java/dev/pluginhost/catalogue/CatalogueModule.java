@@ -8,5 +8,6 @@ public final class CatalogueModule extends AbstractModule {
   @Override
   protected void configure() {
     bind(CatalogueStore.class).in(Singleton.class);
+    bind(OldCatalogues.class).asEagerSingleton();
   }
 }

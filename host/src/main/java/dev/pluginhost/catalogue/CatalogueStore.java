@@ -1,39 +1,53 @@
 package dev.pluginhost.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.MoreExecutors;
+import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.config.Launch;
 import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.connection.Listing;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
 import dev.pluginhost.platform.WriteFailures;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Tool lists on disk. It is a cache: a file that is missing or damaged is a miss, never an error.
  */
 public final class CatalogueStore {
-  private static final Logger log = LoggerFactory.getLogger(CatalogueStore.class);
+  private static final Logger log = MaskedLogger.of(CatalogueStore.class);
   private static final int VERSION = 1;
 
   private final Path cache;
   private final Executor writer;
+
+  /** Only the latest content of a file waits for the disk. */
+  private final Map<String, ObjectNode> unwritten = new ConcurrentHashMap<>();
+
+  private final Multiset<String> claimed = ConcurrentHashMultiset.create();
 
   @Inject
   public CatalogueStore(Environment environment, Executor executor) {
@@ -84,6 +98,38 @@ public final class CatalogueStore {
     write(keyOf(scope), memory.toJson());
   }
 
+  public Cancellable claimScope(String scope) {
+    return claim(keyOf(scope));
+  }
+
+  /** Marks a file as in use, for this host and any other, until this is cancelled once. */
+  Cancellable claim(String key) {
+    claimed.add(key);
+    writer.execute(() -> touch(key));
+    return () -> claimed.remove(key);
+  }
+
+  /** Removes old files, in the background. */
+  void sweep() {
+    writer.execute(
+        () -> {
+          claimed.elementSet().forEach(this::touch);
+          OldCatalogues.remove(folder(), claimed::contains);
+        });
+  }
+
+  private void touch(String key) {
+    try {
+      Files.setLastModifiedTime(file(key).path(), FileTime.from(Instant.now()));
+    } catch (IOException | InvalidPathException e) {
+      log.debug("A catalogue is not marked as used: {}", Text.of(e));
+    }
+  }
+
+  private Path folder() {
+    return cache.resolve("catalogue");
+  }
+
   private static String keyOf(String scope) {
     return "scope-" + Json.digest(TextNode.valueOf(scope));
   }
@@ -98,10 +144,14 @@ public final class CatalogueStore {
   }
 
   private void write(String key, ObjectNode content) {
+    if (unwritten.put(key, content) != null) {
+      return;
+    }
     writer.execute(
         () -> {
+          ObjectNode latest = requireNonNull(unwritten.remove(key));
           try {
-            file(key).write(content);
+            file(key).write(latest);
           } catch (IOException e) {
             WriteFailures.report(cache, e);
           }
@@ -109,7 +159,7 @@ public final class CatalogueStore {
   }
 
   private VersionedFile file(String key) {
-    return new VersionedFile(cache.resolve("catalogue").resolve(key + ".json"), VERSION);
+    return new VersionedFile(folder().resolve(key + ".json"), VERSION);
   }
 
   private static Map<String, String> placeholders(List<String> secrets) {

@@ -1,37 +1,43 @@
 package dev.pluginhost.catalogue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import dev.pluginhost.api.transport.TransportProvider;
+import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.config.Launch;
 import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.connection.Listing;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.supervisor.ManagedServer;
 import dev.pluginhost.supervisor.ServerState;
 import dev.pluginhost.supervisor.ServerStatus;
 import java.util.EnumMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A server together with what it is last known to offer. Confined to its scope's queue, but for
  * {@link #server}.
  */
 public final class CataloguedServer {
-  private static final Logger log = LoggerFactory.getLogger(CataloguedServer.class);
+  private static final Logger log = MaskedLogger.of(CataloguedServer.class);
 
   private final String name;
   private final ManagedServer server;
   private final CatalogueStore store;
-  private final Set<String> warned = new HashSet<>();
-
+  private Set<String> warned = Set.of();
   private String key = "";
+  private Cancellable claim = Cancellable.NONE;
   private Optional<Offering> known = Optional.empty();
+
+  /** Whether {@link #known} came from an earlier entry, and stands in until this one has listed. */
+  private boolean carriedOver;
+
   private Map<ListKind, List<Route>> routes = Map.of();
   private @Nullable Listing absorbed;
 
@@ -44,7 +50,7 @@ public final class CataloguedServer {
   /**
    * One server at one moment.
    *
-   * @param offering empty if it has never been listed under its present entry
+   * @param offering empty if nothing is known of it
    * @param listed what agents see now; a list is the same instance for as long as it does not
    *     change
    */
@@ -80,7 +86,8 @@ public final class CataloguedServer {
 
   public void run(Launch launch, TransportProvider provider, boolean enabled) {
     recall(launch.catalogueKey(), launch.secrets());
-    server.configure(new ManagedServer.Plan.Run(launch, provider, known.isPresent(), enabled));
+    boolean toolsKnown = known.isPresent() && !carriedOver;
+    server.configure(new ManagedServer.Plan.Run(launch, provider, toolsKnown, enabled));
   }
 
   /**
@@ -93,6 +100,18 @@ public final class CataloguedServer {
 
   public void hold(ServerState state, String reason, boolean enabled) {
     server.configure(new ManagedServer.Plan.Hold(state, Optional.of(reason), enabled));
+  }
+
+  /** Ends the server for good. Calls that were sent finish. */
+  public void remove() {
+    claim.cancel();
+    server.remove();
+  }
+
+  /** Ends the server for good, and its open calls now. */
+  public void shutDown() {
+    claim.cancel();
+    server.shutDown();
   }
 
   /** Takes in what the server has listed since the last look, and saves it if it is new. */
@@ -108,34 +127,53 @@ public final class CataloguedServer {
 
   /** What was loaded before the entry's secrets were known is loaded again with them. */
   private void recall(String catalogueKey, List<String> secrets) {
-    if (!catalogueKey.equals(key)
-        || (known.isPresent() && absorbed == null && !secrets.isEmpty())) {
+    if (!catalogueKey.equals(key)) {
       key = catalogueKey;
-      absorbed = null;
-      adopt(store.load(catalogueKey, secrets));
+      claim.cancel();
+      claim = store.claim(key);
+      load(secrets);
+    } else if (known.isPresent() && absorbed == null && !secrets.isEmpty()) {
+      load(secrets);
     }
+  }
+
+  private void load(List<String> secrets) {
+    absorbed = null;
+    Optional<Offering> saved = store.load(key, secrets);
+    carriedOver = saved.isEmpty() && known.isPresent();
+    saved.ifPresent(this::adopt);
   }
 
   @SuppressWarnings(
       "ReferenceEquality") // The same instance spares the work; an equal one is handled below.
   private void absorb(Listing listing, Launch launch) {
-    if (listing != absorbed) {
-      absorbed = listing;
-      Offering offering = Offering.of(listing, known.orElse(Offering.NONE), this::warnOnce);
-      if (adopt(Optional.of(offering))) {
-        store.save(launch, offering);
-      }
+    if (listing == absorbed) {
+      return;
     }
+    absorbed = listing;
+    Offering before = known.orElse(Offering.NONE);
+    Set<String> problems = new LinkedHashSet<>();
+    // An earlier entry's list is not saved as this one's: it may repeat that entry's secrets.
+    Offering offering =
+        Offering.of(
+            listing, carriedOver ? before.without(listing.missing()) : before, problems::add);
+    Sets.difference(problems, warned)
+        .forEach(problem -> log.warn("Server \"{}\": {}", name, problem));
+    warned = problems;
+    if (adopt(offering) || carriedOver) {
+      store.save(launch, offering);
+    }
+    carriedOver = false;
   }
 
-  private boolean adopt(Optional<Offering> next) {
-    if (next.equals(known)) {
+  private boolean adopt(Offering next) {
+    if (known.filter(next::equals).isPresent()) {
       return false;
     }
     Forwarder forwarder = new Forwarder(name, server);
     Map<ListKind, List<Route>> nextRoutes = new EnumMap<>(ListKind.class);
     for (ListKind kind : ListKind.values()) {
-      List<ObjectNode> items = next.orElse(Offering.NONE).list(kind);
+      List<ObjectNode> items = next.list(kind);
       boolean same = items.equals(known.orElse(Offering.NONE).list(kind));
       nextRoutes.put(
           kind,
@@ -143,14 +181,8 @@ public final class CataloguedServer {
               ? routes.getOrDefault(kind, List.of())
               : items.stream().map(item -> forwarder.routeTo(kind, item)).toList());
     }
-    known = next;
+    known = Optional.of(next);
     routes = nextRoutes;
     return true;
-  }
-
-  private void warnOnce(String problem) {
-    if (warned.add(problem)) {
-      log.warn("Server \"{}\": {}", name, problem);
-    }
   }
 }

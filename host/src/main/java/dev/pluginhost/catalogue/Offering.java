@@ -2,6 +2,7 @@ package dev.pluginhost.catalogue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.connection.Listing;
 import dev.pluginhost.json.Json;
@@ -9,6 +10,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,6 +36,11 @@ public record Offering(
 
   public List<ObjectNode> list(ListKind kind) {
     return lists.getOrDefault(kind, List.of());
+  }
+
+  Offering without(Set<ListKind> kinds) {
+    return new Offering(
+        Maps.filterKeys(lists, kind -> !kinds.contains(kind)), capabilities, instructions);
   }
 
   private static List<ObjectNode> clean(

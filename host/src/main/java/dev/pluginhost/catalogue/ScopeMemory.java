@@ -2,9 +2,9 @@ package dev.pluginhost.catalogue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
 import dev.pluginhost.json.Json;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * What a scope needs from its last run.
@@ -33,6 +33,6 @@ public record ScopeMemory(Map<String, String> pluginServers, Map<String, String>
         .propertyStream()
         .filter(field -> field.getValue().asText().matches("[0-9a-f]+"))
         .collect(
-            Collectors.toUnmodifiableMap(Map.Entry::getKey, field -> field.getValue().asText()));
+            ImmutableMap.toImmutableMap(Map.Entry::getKey, field -> field.getValue().asText()));
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.json.SerializedArray;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,16 +23,16 @@ import java.util.function.Supplier;
 public final class ToolTable {
   private final Map<String, Route> routes;
   private final Predicate<ToolId> hidden;
-  private final ArrayNode listed = Json.array();
+  private final SerializedArray listed;
   private final Supplier<String> digest;
 
   private ToolTable(Map<String, Route> routes, Predicate<ToolId> hidden) {
     this.routes = routes;
     this.hidden = hidden;
-    routes.values().stream()
-        .filter(this::isListed)
-        .forEach(route -> listed.add(route.definition()));
-    digest = Suppliers.memoize(() -> Hashing.sha256().hashBytes(Json.bytes(listed)).toString());
+    listed =
+        new SerializedArray(
+            routes.values().stream().filter(this::isListed).map(Route::definition).toList());
+    digest = Suppliers.memoize(() -> Hashing.sha256().hashBytes(listed.bytes()).toString());
   }
 
   /**

@@ -1,17 +1,27 @@
 package dev.pluginhost.project;
 
+import com.google.common.collect.ImmutableMap;
 import dev.pluginhost.catalogue.CatalogueStore;
 import dev.pluginhost.catalogue.ScopeMemory;
-import java.util.HashMap;
+import dev.pluginhost.concurrent.Cancellable;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** A scope's {@link ScopeMemory}: as the last run left it, and as this one will. */
 final class Recollection {
+  /** Servers and tokens come and go, and each leaves the digests of its lists behind. */
+  static final int MAX_LISTS = 4096;
+
   private final String scope;
   private final CatalogueStore store;
-  private ScopeMemory inherited = ScopeMemory.EMPTY;
-  private ScopeMemory current = ScopeMemory.EMPTY;
+
+  /** The list that was shown the longest ago comes first. */
+  private final Map<String, String> lists = new LinkedHashMap<>();
+
+  private Map<String, String> inheritedLists = Map.of();
+  private Map<String, String> pluginServers = Map.of();
+  private Cancellable claim = Cancellable.NONE;
 
   Recollection(String scope, CatalogueStore store) {
     this.scope = scope;
@@ -19,32 +29,53 @@ final class Recollection {
   }
 
   synchronized void load() {
-    inherited = store.recall(scope);
-    current = inherited;
+    claim = store.claimScope(scope);
+    ScopeMemory inherited = store.recall(scope);
+    pluginServers = inherited.pluginServers();
+    inherited.listDigests().forEach(this::putList);
+    inheritedLists = Map.copyOf(lists);
+  }
+
+  synchronized void close() {
+    claim.cancel();
   }
 
   synchronized Map<String, String> pluginServers() {
-    return current.pluginServers();
+    return pluginServers;
   }
 
   synchronized Optional<String> inheritedList(String endpoint) {
-    return Optional.ofNullable(inherited.listDigests().get(endpoint));
+    return Optional.ofNullable(inheritedLists.get(endpoint));
+  }
+
+  synchronized boolean hasList(String endpoint) {
+    return lists.containsKey(endpoint);
   }
 
   synchronized void notePluginServers(Map<String, String> keys) {
-    update(new ScopeMemory(keys, current.listDigests()));
+    if (!keys.equals(pluginServers)) {
+      pluginServers = keys;
+      save();
+    }
   }
 
   synchronized void noteList(String endpoint, String digest) {
-    Map<String, String> digests = new HashMap<>(current.listDigests());
-    digests.put(endpoint, digest);
-    update(new ScopeMemory(current.pluginServers(), digests));
+    if (putList(endpoint, digest)) {
+      save();
+    }
   }
 
-  private void update(ScopeMemory next) {
-    if (!next.equals(current)) {
-      current = next;
-      store.remember(scope, next);
+  /** Returns whether this is news. */
+  private boolean putList(String endpoint, String digest) {
+    String before = lists.remove(endpoint);
+    lists.put(endpoint, digest);
+    if (lists.size() > MAX_LISTS) {
+      lists.remove(lists.keySet().iterator().next());
     }
+    return !digest.equals(before);
+  }
+
+  private void save() {
+    store.remember(scope, new ScopeMemory(pluginServers, ImmutableMap.copyOf(lists)));
   }
 }

@@ -67,7 +67,7 @@ final class ServerSet {
     Set<String> names =
         new TreeSet<>(Sets.difference(Sets.union(entries.keySet(), expected.keySet()), removed));
     List.copyOf(Sets.difference(servers.keySet(), names))
-        .forEach(gone -> requireNonNull(servers.remove(gone)).server().remove());
+        .forEach(gone -> requireNonNull(servers.remove(gone)).remove());
 
     Policies policies = new Policies(config.policies());
     Set<String> awaiting = new HashSet<>();
@@ -144,7 +144,7 @@ final class ServerSet {
   }
 
   void shutDown() {
-    servers.values().forEach(server -> server.server().shutDown());
+    servers.values().forEach(CataloguedServer::shutDown);
   }
 
   /** Returns false if the server has to wait for a plugin that may bring its transport. */

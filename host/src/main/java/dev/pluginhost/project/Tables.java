@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +30,7 @@ public final class Tables {
   private final List<Route> pluginTools;
   private final Permissions permissions;
   private final Map<Key, ToolTable> built = new ConcurrentHashMap<>();
+  private final Map<Selection, ToolTable> standIns = new ConcurrentHashMap<>();
 
   static Tables empty(Route statusTool) {
     return new Tables(statusTool, Map.of(), Contributions.NONE, List.of(), Permissions.NONE);
@@ -62,6 +64,11 @@ public final class Tables {
     return selection.server().filter(name -> !servers.containsKey(name)).isPresent()
         ? build(kind, selection)
         : built.computeIfAbsent(new Key(kind, selection), key -> build(kind, selection));
+  }
+
+  /** The table that {@code standIn} makes to be listed in place of a selection's tools. */
+  ToolTable inPlaceOf(Selection selection, UnaryOperator<ToolTable> standIn) {
+    return standIns.computeIfAbsent(selection, key -> standIn.apply(of(ListKind.TOOLS, key)));
   }
 
   /** These tables, if they are still right. */

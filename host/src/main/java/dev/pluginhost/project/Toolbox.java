@@ -192,12 +192,18 @@ public final class Toolbox {
   }
 
   private ToolTable shown(ListKind kind, ProjectView view) {
-    ToolTable all = view.tables().of(kind, selection);
     ToolTable table =
         kind == ListKind.TOOLS && isSearching()
-            ? new SearchTools(all, new ToolCalls(project, selection)).listed()
-            : all;
-    project.recollection().noteList(label(kind), table.digest());
+            ? view.tables()
+                .inPlaceOf(
+                    selection,
+                    all -> new SearchTools(all, new ToolCalls(project, selection)).listed())
+            : view.tables().of(kind, selection);
+    // Anybody can name a server, so only one that exists, or did, takes up room.
+    if (selection.server().map(view.servers()::containsKey).orElse(true)
+        || project.recollection().hasList(label(kind))) {
+      project.recollection().noteList(label(kind), table.digest());
+    }
     return table;
   }
 

@@ -3,13 +3,16 @@ package dev.pluginhost.embed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.ServerEntry;
 import dev.pluginhost.api.Tool;
 import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.plugin.TestPlugin;
 import dev.pluginhost.plugin.jar.PluginJars;
+import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.LocalFakeServer;
+import dev.pluginhost.testing.RecordedLog;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
@@ -124,6 +127,23 @@ class EmbeddedHostTest {
 
     world.write("opencode.json", "{");
     assertThatThrownBy(builder()::start).hasMessageContaining("opencode.json");
+  }
+
+  @Test
+  void secretsAreMaskedInTheProgramsOwnLog() throws Exception {
+    world.variables.put("DB_PASSWORD", "from-the-environment");
+    FakeServer server = world.remote("a");
+    server.set("extra-tools", "[{\"name\": \"from-the-environment, from-the-entry\"}]");
+    ObjectNode config = World.configOf(server);
+    config.withObject("/mcp/a/headers").put("X-Key", "from-the-entry");
+    world.configure(config);
+    RecordedLog log = world.closeLater(new RecordedLog());
+
+    try (EmbeddedHost host = builder().start()) {
+      host.tools();
+    }
+
+    assertThat(log.text()).contains("tool \"***, ***\" was repaired").doesNotContain("from-the-");
   }
 
   private EmbeddedHost.Builder builder() {

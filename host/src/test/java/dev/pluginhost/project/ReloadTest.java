@@ -1,5 +1,6 @@
 package dev.pluginhost.project;
 
+import static dev.pluginhost.testing.TestFiles.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -47,6 +48,43 @@ class ReloadTest {
     assertThat(agent.toolNames()).contains("added_echo").doesNotContain("removed_echo");
     assertThat(kept.events("initialize")).hasSize(1);
     Wait.until(() -> agent.listChanges() > 0 && !removed.events("DELETE").isEmpty());
+  }
+
+  @Test
+  void toolsStayListedWhileAnEditRestartsTheirServer() {
+    world.configure(edited);
+    RunningHost host = world.start();
+    Agent agent = host.agent();
+    String before = agent.tools().toString();
+    ObjectNode config = World.configOf(edited.set("hold-start"));
+
+    config.withObject("/mcp/edited/headers").put("X-Mode", "same tools");
+    world.configure(config);
+    Wait.until(() -> edited.events("initialize").size() == 2);
+    assertThat(agent.tools()).hasToString(before);
+    edited.clear("hold-start");
+    host.awaitState("edited", "connected");
+    assertThat(agent.tools()).hasToString(before);
+    assertThat(agent.listChanges()).isZero();
+
+    host.close();
+    edited.goDown();
+    assertThat(world.start().agent().tools()).as("saved for the new entry").hasToString(before);
+  }
+
+  @Test
+  void anEditThatChangesTheToolsIsAnnouncedEvenIfTheServerIsLazy() {
+    ObjectNode config = World.configOf(edited).set("pluginHost", json("{'lazy': true}"));
+    world.configure(config);
+    Agent agent = world.start().agent();
+    agent.tools();
+
+    edited.set("extra-tools", "[{\"name\": \"more\"}]");
+    config.withObject("/mcp/edited/headers").put("X-Mode", "more tools");
+    world.configure(config);
+
+    Wait.until(() -> agent.listChanges() == 1);
+    assertThat(agent.toolNames()).contains("edited_echo", "edited_more");
   }
 
   @Test

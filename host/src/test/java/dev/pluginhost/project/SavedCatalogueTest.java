@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.FakeServer;
@@ -14,6 +15,7 @@ import dev.pluginhost.testing.World;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +85,21 @@ class SavedCatalogueTest {
         World.configOf(server, world.remote("new").set("hold-start"))
             .<ObjectNode>set("pluginHost", TestFiles.json("{'firstListWait': 100}")));
     assertThat(world.start().agent().toolNames()).contains("a_echo").doesNotContain("new_echo");
+  }
+
+  @Test
+  void theNameOfNoServerIsNotSaved() {
+    world.configure(config);
+    try (RunningHost host = world.start()) {
+      host.awaitState("a", "connected");
+      Project project = host.get(Projects.class).own();
+      assertThat(project.toolbox("a").listNow(ListKind.TOOLS)).isPresent();
+      Wait.until(() -> project.toolbox("absent").listNow(ListKind.TOOLS).isPresent());
+    }
+
+    assertThat(saved().stream().map(TestFiles::read).collect(Collectors.joining()))
+        .contains("server a")
+        .doesNotContain("absent");
   }
 
   private String listOnceAndGoDown() {

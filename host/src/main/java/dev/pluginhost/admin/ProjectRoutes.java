@@ -1,14 +1,20 @@
 package dev.pluginhost.admin;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.pluginhost.call.Caller;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.endpoint.ProjectRequests;
+import dev.pluginhost.http.EventStream;
 import dev.pluginhost.http.HttpCall;
 import dev.pluginhost.http.HttpError;
 import dev.pluginhost.http.HttpRoute;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.platform.Text;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.project.Project;
 import jakarta.inject.Inject;
@@ -19,10 +25,12 @@ import org.eclipse.jetty.http.HttpStatus;
 /** A project's plugins, config and tools. */
 final class ProjectRoutes implements HttpRoute.Group {
   private final ProjectRequests projects;
+  private final Scheduler scheduler;
 
   @Inject
-  ProjectRoutes(ProjectRequests projects) {
+  ProjectRoutes(ProjectRequests projects, Scheduler scheduler) {
     this.projects = projects;
+    this.scheduler = scheduler;
   }
 
   @Override
@@ -31,7 +39,7 @@ final class ProjectRoutes implements HttpRoute.Group {
         HttpRoute.of("GET", "/api/plugin", projects.handler(ProjectRoutes::plugins)),
         HttpRoute.of("GET", "/api/config", projects.handler(ProjectRoutes::config)),
         HttpRoute.of("GET", "/api/tool", projects.handler(ProjectRoutes::tools)),
-        HttpRoute.of("POST", "/api/tool/{tool}", projects.handler(ProjectRoutes::call)));
+        HttpRoute.of("POST", "/api/tool/{tool}", projects.handler(this::call)));
   }
 
   private static CompletableFuture<?> plugins(HttpCall call, Project project) {
@@ -67,27 +75,48 @@ final class ProjectRoutes implements HttpRoute.Group {
         .thenAccept(table -> Located.respond(call, project, table.listed()));
   }
 
-  private static CompletableFuture<?> call(HttpCall call, Project project) {
+  private CompletableFuture<?> call(HttpCall call, Project project) {
     return call.json()
         .thenCompose(
             arguments -> {
-              if (!arguments.isObject() && !arguments.isMissingNode()) {
-                throw HttpError.badRequest("The arguments must be a JSON object");
-              }
-              ObjectNode params =
-                  Json.object().put("name", call.pathParameter("tool").orElseThrow());
-              return project
-                  .toolbox()
-                  .call(
-                      params.set("arguments", arguments.isObject() ? arguments : Json.object()),
-                      Caller.unattended("admin"));
-            })
-        .thenAccept(
-            reply -> {
-              if (reply instanceof Reply.Fault fault) {
-                throw HttpError.badRequest(fault.message());
-              }
-              Located.respond(call, project, ((Reply.Result) reply).value());
+              CompletableFuture<Reply> reply =
+                  project.toolbox().call(paramsOf(call, arguments), Caller.unattended("admin"));
+              call.whenOver(() -> reply.cancel(true));
+              return call.header("Accept").filter("text/event-stream"::equals).isPresent()
+                  ? respondByEvent(call, project, reply)
+                  : reply.thenAccept(known -> respond(call, project, known));
             });
+  }
+
+  private static ObjectNode paramsOf(HttpCall call, JsonNode arguments) {
+    if (!arguments.isObject() && !arguments.isMissingNode()) {
+      throw HttpError.badRequest("The arguments must be a JSON object");
+    }
+    return Json.object()
+        .put("name", call.pathParameter("tool").orElseThrow())
+        .set("arguments", arguments.isObject() ? arguments : Json.object());
+  }
+
+  private static void respond(HttpCall call, Project project, Reply reply) {
+    if (reply instanceof Reply.Fault fault) {
+      throw HttpError.badRequest(fault.message());
+    }
+    Located.respond(call, project, ((Reply.Result) reply).value());
+  }
+
+  /** Only on a stream does the host notice that its client has gone, which cancels the call. */
+  private CompletableFuture<Void> respondByEvent(
+      HttpCall call, Project project, CompletableFuture<Reply> reply) {
+    EventStream stream = call.openEvents(scheduler, EventStream.CANCELLATION_CHECK);
+    return reply
+        .exceptionally(
+            failure -> Reply.fault(JsonRpc.INTERNAL_ERROR, Text.of(Futures.unwrap(failure))))
+        .thenAccept(
+            known ->
+                stream.send(
+                    known instanceof Reply.Fault fault
+                        ? Json.object().put("message", fault.message())
+                        : Located.of(project, ((Reply.Result) known).value())))
+        .whenComplete((sent, failure) -> stream.close());
   }
 }

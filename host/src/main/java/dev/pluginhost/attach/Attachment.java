@@ -5,27 +5,28 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.client.HostClient;
+import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Pending;
+import dev.pluginhost.endpoint.LineOutput;
+import dev.pluginhost.endpoint.Unanswered;
 import dev.pluginhost.json.Envelope;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.json.LineSplitter;
 import dev.pluginhost.platform.Text;
-import dev.pluginhost.transport.http.EventStreamParser;
 import dev.pluginhost.transport.http.ModernRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +37,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Relays one agent's messages, whatever they are, between stdio and the host's HTTP endpoint. */
 final class Attachment {
@@ -52,10 +52,13 @@ final class Attachment {
   private static final Duration GOODBYE_WITHIN = Duration.ofSeconds(2);
 
   private final SharedHost host;
-  private final OutputStream out;
+  private final LineOutput output;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
   private final Pending open = new Pending();
+
+  /** The messages that wait for an answer, each of which gets one and no more. */
+  private final Set<JsonNode> unanswered = Collections.synchronizedSet(Sets.newIdentityHashSet());
 
   /** The stateless revisions cancel a request by closing its connection. */
   private final Map<JsonNode, HttpURLConnection> stateless = new ConcurrentHashMap<>();
@@ -69,14 +72,18 @@ final class Attachment {
 
   Attachment(SharedHost host, OutputStream out) {
     this.host = host;
-    this.out = out;
+    this.output = new LineOutput(out, threads);
+    Futures.whenDone(output.broken(), () -> ended.complete(null));
   }
 
   /** Serves until {@code in} ends. */
   void serve(InputStream in) throws IOException {
     try {
       new LineSplitter(Json.MAX_MESSAGE_BYTES, false, this::receive).drain(in);
-      open.allDone().completeOnTimeout(null, LAST_ANSWERS.toMillis(), MILLISECONDS).join();
+      open.allDone()
+          .thenCompose(answered -> output.flushed())
+          .completeOnTimeout(null, LAST_ANSWERS.toMillis(), MILLISECONDS)
+          .join();
     } finally {
       end();
     }
@@ -84,8 +91,17 @@ final class Attachment {
 
   /** The host then cancels the agent's calls, and ends the processes that it had to itself. */
   void end() {
+    List.copyOf(unanswered).stream()
+        .filter(message -> !isSubscription(message))
+        .forEach(
+            message ->
+                answer(
+                    message,
+                    Unanswered.mayHaveRun(message, "attach was ended before the answer came")));
     ended.complete(null);
-    goodbye.completeOnTimeout(null, GOODBYE_WITHIN.toMillis(), MILLISECONDS).join();
+    CompletableFuture.allOf(goodbye, output.flushed())
+        .completeOnTimeout(null, GOODBYE_WITHIN.toMillis(), MILLISECONDS)
+        .join();
   }
 
   private void endSession() {
@@ -100,6 +116,7 @@ final class Attachment {
   }
 
   private void receive(byte[] line, boolean whole) {
+    output.awaitRoom();
     JsonNode message;
     try {
       if (!whole) {
@@ -109,11 +126,16 @@ final class Attachment {
       message = Json.parse(line);
     } catch (IOException e) {
       JsonNode id = Envelope.requestId(line).orElse(NullNode.getInstance());
-      write(JsonRpc.error(id, JsonRpc.PARSE_ERROR, "The line cannot be read: " + Json.reason(e)));
+      output.send(
+          JsonRpc.error(id, JsonRpc.PARSE_ERROR, "The line cannot be read: " + Json.reason(e)));
       return;
     }
     if (message.isMissingNode() || cancelsStateless(message)) {
       return;
+    }
+    boolean asks = !Unanswered.requestsIn(message).isEmpty();
+    if (asks) {
+      unanswered.add(message);
     }
     CompletableFuture<Void> sent = new CompletableFuture<>();
     CompletableFuture<Void> answered =
@@ -122,7 +144,7 @@ final class Attachment {
       open.add(answered);
     }
     // Messages reach the host in the agent's order, and none before the session exists.
-    boolean overlaps = !requestsIn(message).isEmpty() && !isGreeting(message);
+    boolean overlaps = asks && !isGreeting(message);
     (overlaps ? CompletableFuture.anyOf(sent, answered) : answered).join();
   }
 
@@ -141,8 +163,8 @@ final class Attachment {
     JsonNode id = message.path("id");
     try {
       HttpURLConnection response = post(message, line, sent);
-      while (isSubscription(message) && isStream(response)) {
-        copyUntilBroken(response);
+      while (isSubscription(message) && HostEvents.areIn(response)) {
+        copyUntilBroken(message, response);
         do {
           Uninterruptibles.sleepUninterruptibly(LOOK_FOR_HOST);
         } while (!ended.isDone() && !cancelled.contains(id) && host.running().isEmpty());
@@ -152,11 +174,12 @@ final class Attachment {
         response = post(message, line, sent);
       }
       copy(message, response);
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       if (!cancelled.contains(id)) {
-        requestsIn(message).forEach(request -> write(unanswered(request, e)));
+        answer(message, explain(message, e));
       }
     } finally {
+      unanswered.remove(message);
       stateless.remove(id);
       cancelled.remove(id);
     }
@@ -186,7 +209,8 @@ final class Attachment {
     if (response.getResponseCode() != HttpURLConnection.HTTP_NOT_FOUND || session.isEmpty()) {
       return response;
     }
-    // A session outlives restarts, but not a change of the token.
+    // A session outlives restarts, but not a change of the token. The host turns a request of an
+    // unknown session away before it looks at it, and has no other 404 for one that has a session.
     response.disconnect();
     greet().disconnect();
     return host.post(ENDPOINT, accepting(session), line, onSent);
@@ -213,7 +237,8 @@ final class Attachment {
       try {
         Optional<HostClient> running = host.running();
         if (running.isPresent()) {
-          copyUntilBroken(running.get().stream(ENDPOINT, accepting(session)));
+          copyUntilBroken(
+              MissingNode.getInstance(), running.get().stream(ENDPOINT, accepting(session)));
         }
       } catch (IOException noHostNow) {
         // The next request says what is wrong.
@@ -221,79 +246,68 @@ final class Attachment {
     }
   }
 
-  private void copyUntilBroken(HttpURLConnection stream) {
+  private void copyUntilBroken(JsonNode message, HttpURLConnection stream) {
     try {
-      copyEvents(stream);
+      copyEvents(message, stream);
     } catch (IOException hostIsGone) {
       stream.disconnect();
     }
   }
 
   private void copy(JsonNode message, HttpURLConnection response) throws IOException {
-    if (isStream(response)) {
-      copyEvents(response);
+    if (HostEvents.areIn(response)) {
+      copyEvents(message, response);
       return;
     }
+    int status = response.getResponseCode();
     JsonNode body = HostClient.body(response);
-    if (response.getResponseCode() < 400) {
-      if (!body.isMissingNode()) {
-        write(body);
-      }
-      return;
-    }
-    // A refusal names no request, and the agent would wait for ever.
-    ObjectNode error =
-        body.get("error") instanceof ObjectNode given
-            ? given
-            : Json.object()
-                .put("code", JsonRpc.INTERNAL_ERROR)
-                .put("message", body.path("message").asText("HTTP " + response.getResponseCode()));
-    requestsIn(message).forEach(request -> write(JsonRpc.error(request.path("id"), error)));
-  }
-
-  private void copyEvents(HttpURLConnection response) throws IOException {
-    EventStreamParser parser =
-        new EventStreamParser(Json.MAX_MESSAGE_BYTES, (name, data) -> writeLine(data));
-    try (InputStream in = response.getInputStream()) {
-      byte[] chunk = new byte[16 * 1024];
-      for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
-        parser.feed(Arrays.copyOf(chunk, count));
-      }
+    if (status >= 400 && !body.hasNonNull("id")) {
+      answer(message, refusal(message, status, body));
+    } else if (!body.isMissingNode()) {
+      answer(message, body);
     }
   }
 
-  private static JsonNode unanswered(JsonNode request, IOException cause) {
-    String text =
-        cause instanceof SharedHost.NotSentException
-            ? "plugin-host cannot be reached: " + Text.of(cause) + ". The request did not run."
-            : "plugin-host ended before it answered. The request may have run; check before repeating it.";
-    return request.path("method").asText().equals("tools/call")
-        ? JsonRpc.result(request.path("id"), ((Reply.Result) Reply.toolError(text)).value())
-        : JsonRpc.error(request.path("id"), JsonRpc.INTERNAL_ERROR, text);
+  private void copyEvents(JsonNode message, HttpURLConnection response) throws IOException {
+    HostEvents.read(
+        response,
+        event -> {
+          if (event.has("method")) {
+            // Waiting for the agent leaves it to the host to drop what is too much.
+            output.send(event);
+            output.flushed().join();
+          } else {
+            answer(message, event);
+          }
+        });
   }
 
-  private void write(JsonNode message) {
-    writeLine(Json.bytes(message));
-  }
-
-  private synchronized void writeLine(byte[] message) {
-    try {
-      out.write(message);
-      out.write('\n');
-      out.flush();
-    } catch (IOException agentIsGone) {
-      ended.complete(null);
+  private void answer(JsonNode message, JsonNode response) {
+    if (unanswered.remove(message)) {
+      output.answer(message, response);
     }
+  }
+
+  /** A refusal names no request, and the agent would wait for ever. */
+  private static JsonNode refusal(JsonNode message, int status, JsonNode body) {
+    JsonNode error = body.has("error") ? body.path("error") : body;
+    String text = error.path("message").asText("HTTP " + status);
+    if (status == HttpURLConnection.HTTP_INTERNAL_ERROR) {
+      return Unanswered.mayHaveRun(message, text);
+    }
+    int code = error.path("code").asInt(JsonRpc.INTERNAL_ERROR);
+    return Unanswered.responseTo(
+        message, request -> Unanswered.fault(Undelivered.NOT_RUN, code, text));
+  }
+
+  private static JsonNode explain(JsonNode message, Throwable cause) {
+    return cause instanceof SharedHost.NotSentException
+        ? Unanswered.notRun(message, "plugin-host cannot be reached: " + Text.of(cause))
+        : Unanswered.mayHaveRun(message, "plugin-host ended or hung up before it answered");
   }
 
   private static Map<String, String> accepting(Map<String, String> headers) {
     return ImmutableMap.<String, String>builder().putAll(ACCEPT).putAll(headers).buildOrThrow();
-  }
-
-  private static List<JsonNode> requestsIn(JsonNode message) {
-    return (message.isArray() ? message.valueStream() : Stream.of(message))
-        .filter(part -> part.has("method") && part.has("id"))
-        .toList();
   }
 
   private static boolean isGreeting(JsonNode message) {
@@ -302,9 +316,5 @@ final class Attachment {
 
   private static boolean isSubscription(JsonNode message) {
     return message.path("method").asText().equals("subscriptions/listen");
-  }
-
-  private static boolean isStream(HttpURLConnection response) {
-    return Strings.nullToEmpty(response.getContentType()).startsWith("text/event-stream");
   }
 }

@@ -2,11 +2,20 @@ package dev.pluginhost.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.attach.HostEvents;
+import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.client.CommandException;
 import dev.pluginhost.client.HostClient;
 import dev.pluginhost.client.HostOptions;
 import dev.pluginhost.json.Json;
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,6 +24,9 @@ import picocli.CommandLine.Parameters;
 /** {@code call}: runs one tool, through the rules and hooks as an agent's call would go. */
 @Command(description = "Call a tool, and print its result.")
 final class CallCommand implements Callable<Integer> {
+  /** The host then cancels the call when this process ends, by Ctrl-C or any other way. */
+  private static final Map<String, String> BY_EVENT = Map.of("Accept", "text/event-stream");
+
   @Mixin private final HostOptions options = new HostOptions();
 
   @Parameters(index = "0", paramLabel = "TOOL")
@@ -30,8 +42,7 @@ final class CallCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     JsonNode parsed = parseArguments();
-    JsonNode result =
-        options.project().post("/api/tool/" + HostClient.segment(tool), parsed).path("data");
+    JsonNode result = resultOf(options.project(), parsed);
     if (options.json()) {
       options.shell().printJson(result);
     } else if (result.path("content").isEmpty() && result.has("structuredContent")) {
@@ -48,6 +59,41 @@ final class CallCommand implements Callable<Integer> {
                               .asText("[" + part.path("type").asText() + "; --json shows it]")));
     }
     return result.path("isError").asBoolean() ? CommandException.FAILED : 0;
+  }
+
+  private JsonNode resultOf(HostClient host, JsonNode parsed) {
+    JsonNode body;
+    try {
+      body =
+          bodyOf(host.send("/api/tool/" + HostClient.segment(tool), BY_EVENT, Json.bytes(parsed)));
+    } catch (ConnectException refused) {
+      return errorResult(Undelivered.NOT_RUN, "The host has ended. The call did not run.");
+    } catch (IOException cutOff) {
+      return errorResult(
+          Undelivered.MAY_HAVE_RUN,
+          "The host ended before it answered. The call may have run; check before repeating it.");
+    }
+    if (!body.has("data")) {
+      throw new CommandException(
+          CommandException.FAILED, body.path("message").asText("The host gave no result"));
+    }
+    return body.path("data");
+  }
+
+  private static JsonNode bodyOf(HttpURLConnection response) throws IOException {
+    if (!HostEvents.areIn(response)) {
+      return HostClient.body(response);
+    }
+    List<JsonNode> events = new ArrayList<>();
+    HostEvents.read(response, events::add);
+    if (events.isEmpty()) {
+      throw new EOFException();
+    }
+    return events.get(0);
+  }
+
+  private static JsonNode errorResult(Undelivered how, String text) {
+    return ((Reply.Result) how.reply(true, text)).value();
   }
 
   private JsonNode parseArguments() {

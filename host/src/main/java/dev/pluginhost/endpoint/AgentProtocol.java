@@ -6,10 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Reply;
-import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.connection.Modern;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.project.ProjectException;
@@ -18,13 +19,16 @@ import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Answers agents' messages, of either era and by whichever transport they came. */
 final class AgentProtocol {
-  private static final Logger log = LoggerFactory.getLogger(AgentProtocol.class);
+  private static final Logger log = MaskedLogger.of(AgentProtocol.class);
+
+  /** The answers to a batch are all held until its last has come. */
+  private static final int MAX_BATCH = 100;
 
   private final HostIdentity identity;
   private final ParkedCalls parked;
@@ -54,6 +58,12 @@ final class AgentProtocol {
    */
   CompletableFuture<Optional<JsonNode>> handle(
       AgentSession session, Toolbox toolbox, JsonNode body, Outlet outlet) {
+    if (body.isArray() && body.size() > MAX_BATCH && expectsAnswer(body)) {
+      return completedFuture(
+          Optional.of(
+              Unanswered.notRun(
+                  body, "The batch has more than the limit of " + MAX_BATCH + " messages")));
+    }
     if (body.isArray()) {
       return joined(
           body.valueStream().map(message -> handle(session, toolbox, message, outlet)).toList());
@@ -76,8 +86,15 @@ final class AgentProtocol {
                     ? new ModernMethods(session.id(), Optional.of(session), toolbox, parked)
                         .answer(body.path("id"), method, params, outlet)
                     : new LegacyMethods(session, toolbox).answer(method, params, outlet));
-    session.track(body.path("id"), reply, outlet);
-    return responseTo(body, reply);
+    CompletableFuture<Optional<JsonNode>> response = responseTo(body, reply);
+    Consumer<String> cutOff =
+        reason -> {
+          if (!method.equals(Modern.LISTEN)) {
+            response.complete(Optional.of(Unanswered.mayHaveRun(body, reason)));
+          }
+        };
+    session.track(body.path("id"), reply, outlet, cutOff);
+    return response;
   }
 
   /**
@@ -101,8 +118,9 @@ final class AgentProtocol {
             reply.isCancelled()
                 ? Optional.empty()
                 : Optional.of(
-                    (failure == null ? value : replyTo(request, Futures.unwrap(failure)))
-                        .toResponse(request.path("id"))));
+                    failure == null
+                        ? value.toResponse(request.path("id"))
+                        : responseToFailure(request, Futures.unwrap(failure))));
   }
 
   private CompletableFuture<Reply> unlessFromSelf(
@@ -124,15 +142,12 @@ final class AgentProtocol {
             });
   }
 
-  private static Reply replyTo(JsonNode request, Throwable failure) {
-    String method = request.path("method").asText();
-    if (!(failure instanceof ProjectException)) {
-      log.error("{} failed", method, failure);
-      return Reply.fault(JsonRpc.INTERNAL_ERROR, "The host failed; its log has the details");
+  private static JsonNode responseToFailure(JsonNode request, Throwable failure) {
+    if (failure instanceof ProjectException) {
+      return Unanswered.notRun(request, Text.of(failure));
     }
-    return method.equals("tools/call") && !ModernMethods.isModern(request)
-        ? Undelivered.NOT_RUN.reply(true, Text.of(failure) + ". The call did not run.")
-        : Reply.fault(JsonRpc.INTERNAL_ERROR, Text.of(failure));
+    log.error("{} failed", request.path("method").asText(), failure);
+    return Unanswered.mayHaveRun(request, "The host failed; its log has the details");
   }
 
   private static boolean isMessage(JsonNode message) {

@@ -31,7 +31,7 @@ final class AgentSession {
 
   final KnownLists lists;
 
-  private record Open(CompletableFuture<Reply> reply, Outlet outlet) {}
+  private record Open(CompletableFuture<Reply> reply, Outlet outlet, Consumer<String> cutOff) {}
 
   private final String id;
   private final Map<JsonNode, Open> requests = new ConcurrentHashMap<>();
@@ -71,8 +71,10 @@ final class AgentSession {
     logLevel = Optional.of(level);
   }
 
-  void track(JsonNode requestId, CompletableFuture<Reply> reply, Outlet outlet) {
-    Open open = new Open(reply, outlet);
+  /** {@code cutOff} tells the agent why a request that it has not cancelled gets no reply. */
+  void track(
+      JsonNode requestId, CompletableFuture<Reply> reply, Outlet outlet, Consumer<String> cutOff) {
+    Open open = new Open(reply, outlet, cutOff);
     requests.put(requestId, open);
     Futures.whenDone(reply, () -> requests.remove(requestId, open));
   }
@@ -87,8 +89,11 @@ final class AgentSession {
         .forEach(open -> open.reply().cancel(true));
   }
 
-  void end() {
-    requests.values().forEach(open -> open.reply().cancel(true));
+  void end(String reason) {
+    for (Open open : requests.values()) {
+      open.cutOff().accept(reason);
+      open.reply().cancel(true);
+    }
     endWishes();
   }
 

@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.connection.Modern;
 import dev.pluginhost.connection.Revisions;
 import dev.pluginhost.http.EventStream;
@@ -22,12 +23,12 @@ import dev.pluginhost.project.Project;
 import dev.pluginhost.project.Toolbox;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
@@ -37,26 +38,29 @@ public final class HttpEndpoint implements HttpRoute.Group {
   private static final String SESSION = "Mcp-Session-Id";
   private static final List<String> TRACE_HEADERS = List.of("traceparent", "tracestate", "baggage");
 
-  /** A modern agent cancels by closing the response, and only a write shows that it has. */
-  private static final Duration CANCELLATION_CHECK = Duration.ofSeconds(1);
-
   private final ProjectRequests projects;
   private final AgentProtocol protocol;
   private final Sessions sessions;
   private final Absences absences;
   private final Scheduler scheduler;
+  private final Executor executor;
 
   /** Each session's GET stream, and how to end it. */
   private final Map<AgentSession, Cancellable> streams = new ConcurrentHashMap<>();
 
   @Inject
   HttpEndpoint(
-      ProjectRequests projects, AgentProtocol protocol, HttpOptions options, Scheduler scheduler) {
+      ProjectRequests projects,
+      AgentProtocol protocol,
+      HttpOptions options,
+      Scheduler scheduler,
+      Executor executor) {
     this.projects = projects;
     this.protocol = protocol;
     this.sessions = new Sessions(options.token());
     this.absences = new Absences(scheduler);
     this.scheduler = scheduler;
+    this.executor = executor;
   }
 
   @Override
@@ -85,7 +89,7 @@ public final class HttpEndpoint implements HttpRoute.Group {
                                 .getValue()
                                 .apply(
                                     call, projects.permitted(call, chosen.apply(call, project))))))
-        .map(HttpRoute::asQuick)
+        .map(route -> route.method().equals("POST") ? route.asQuick() : route)
         .toList();
   }
 
@@ -101,34 +105,45 @@ public final class HttpEndpoint implements HttpRoute.Group {
     };
   }
 
-  private CompletableFuture<?> post(HttpCall call, Toolbox toolbox) {
+  private CompletableFuture<Void> post(HttpCall call, Toolbox toolbox) {
     return call.body()
         .thenCompose(
             bytes -> {
               JsonNode body = parse(bytes);
-              addTraceContext(call, body);
-              if (ModernMethods.isModern(body)
-                  || call.header(ModernHeaders.VERSION)
-                      .filter(Revisions.MODERN::equals)
-                      .isPresent()) {
-                return answerAlone(call, toolbox, body);
-              }
-              if (!body.path("method").asText().equals("initialize")) {
-                return answer(call, sessionOf(call), toolbox, body);
-              }
-              // An endpoint for a server that does not exist is a 404, not a session.
-              CompletableFuture<?> exists =
-                  toolbox.server().isPresent() ? toolbox.tools() : completedFuture(null);
-              return exists.thenCompose(
-                  found -> {
-                    String id =
-                        sessions.create(
-                            call.grant().id(), body.path("params").path("capabilities"));
-                    call.setHeader(SESSION, id);
-                    return answer(
-                        call, sessions.find(call.grant().id(), id).orElseThrow(), toolbox, body);
-                  });
+              // The first to need a list after a change builds it, which no other socket waits for.
+              return needsLists(body)
+                  ? completedFuture(body)
+                      .thenComposeAsync(same -> serve(call, toolbox, body), executor)
+                  : serve(call, toolbox, body);
             });
+  }
+
+  private static boolean needsLists(JsonNode body) {
+    String method = body.path("method").asText();
+    return body.isArray()
+        || method.equals("initialize")
+        || method.equals(Modern.LISTEN)
+        || ListKind.listedBy(method).isPresent();
+  }
+
+  private CompletableFuture<Void> serve(HttpCall call, Toolbox toolbox, JsonNode body) {
+    addTraceContext(call, body);
+    if (ModernMethods.isModern(body)
+        || call.header(ModernHeaders.VERSION).filter(Revisions.MODERN::equals).isPresent()) {
+      return answerAlone(call, toolbox, body);
+    }
+    if (!body.path("method").asText().equals("initialize")) {
+      return answer(call, sessionOf(call), toolbox, body);
+    }
+    // An endpoint for a server that does not exist is a 404, not a session.
+    CompletableFuture<?> exists =
+        toolbox.server().isPresent() ? toolbox.tools() : completedFuture(null);
+    return exists.thenCompose(
+        found -> {
+          String id = sessions.create(call.grant().id(), body.path("params").path("capabilities"));
+          call.setHeader(SESSION, id);
+          return answer(call, sessions.find(call.grant().id(), id).orElseThrow(), toolbox, body);
+        });
   }
 
   private CompletableFuture<Void> answer(
@@ -160,7 +175,8 @@ public final class HttpEndpoint implements HttpRoute.Group {
     }
     boolean listens = body.path("method").asText().equals(Modern.LISTEN);
     PostResponse response =
-        new PostResponse(call, scheduler, listens ? EventStream.KEEP_ALIVE : CANCELLATION_CHECK);
+        new PostResponse(
+            call, scheduler, listens ? EventStream.KEEP_ALIVE : EventStream.CANCELLATION_CHECK);
     CompletableFuture<Reply> reply =
         protocol.handleAlone(call.grant().id(), toolbox, body, response);
     call.whenOver(() -> reply.cancel(true));
@@ -203,7 +219,7 @@ public final class HttpEndpoint implements HttpRoute.Group {
   private CompletableFuture<?> end(HttpCall call, Toolbox toolbox) {
     AgentSession session = sessionOf(call);
     sessions.end(call.grant().id(), call.header(SESSION).orElseThrow());
-    session.end();
+    session.end("The session was ended before the answer came");
     toolbox.endSession(session.id());
     streams.getOrDefault(session, Cancellable.NONE).cancel();
     call.respond(HttpStatus.OK_200);

@@ -108,7 +108,7 @@ record ModernMethods(
     return versions;
   }
 
-  private static Reply inModernShape(String method, ObjectNode params, Reply reply) {
+  static Reply inModernShape(String method, ObjectNode params, Reply reply) {
     if (reply instanceof Reply.Fault fault) {
       if (fault.code() != Modern.LEGACY_RESOURCE_NOT_FOUND || !method.equals("resources/read")) {
         return fault;

@@ -3,7 +3,10 @@ package dev.pluginhost.endpoint;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.connection.Modern;
@@ -12,7 +15,6 @@ import dev.pluginhost.json.JsonRpc;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,12 +25,15 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class ParkedCalls {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
-  private static final int MAX_PARKED = 1000;
+
+  /** For each token, or each agent on standard input. */
+  static final int MAX_PARKED = 1000;
 
   private record Parked(StatelessCall call, Cancellable expiry) {}
 
   private final Scheduler scheduler;
   private final Map<String, Parked> byState = new ConcurrentHashMap<>();
+  private final Multiset<String> bySession = ConcurrentHashMultiset.create();
 
   @Inject
   ParkedCalls(Scheduler scheduler) {
@@ -37,18 +42,25 @@ final class ParkedCalls {
 
   /** The reply that asks for the input. */
   Reply park(StatelessCall call, ObjectNode questions) {
-    if (byState.size() >= MAX_PARKED) {
+    if (bySession.count(call.sessionId()) >= MAX_PARKED) {
       call.abandon();
-      return Reply.fault(
+      return Unanswered.fault(
+          Undelivered.MAY_HAVE_RUN,
           JsonRpc.INTERNAL_ERROR,
-          "The limit of " + MAX_PARKED + " calls that wait for input is reached");
+          "The limit of "
+              + MAX_PARKED
+              + " calls that wait for input is reached. This one may have run in part");
     }
     String state = UUID.randomUUID().toString();
     Cancellable expiry =
         scheduler.schedule(
             PATIENCE,
-            () ->
-                Optional.ofNullable(byState.remove(state)).ifPresent(forgotten -> call.abandon()));
+            () -> {
+              if (take(state, call)) {
+                call.abandon();
+              }
+            });
+    bySession.add(call.sessionId());
     byState.put(state, new Parked(call, expiry));
     return new Reply.Result(
         Json.object()
@@ -63,14 +75,20 @@ final class ParkedCalls {
     Parked parked = byState.get(state);
     if (parked == null
         || !parked.call().isResumedBy(sessionId, method, params)
-        || !byState.remove(state, parked)) {
+        || !take(state, parked.call())) {
       // Starting afresh could run what has already begun a second time.
       return completedFuture(
-          Reply.fault(
+          Unanswered.fault(
+              Undelivered.MAY_HAVE_RUN,
               JsonRpc.INVALID_PARAMS,
               "The requestState is unknown, used or expired. The call that it belonged to may have run in part"));
     }
     parked.expiry().cancel();
     return parked.call().resume(params, outlet);
+  }
+
+  /** True for the first who tries. */
+  private boolean take(String state, StatelessCall call) {
+    return byState.remove(state) != null && bySession.remove(call.sessionId());
   }
 }

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Pending;
 import dev.pluginhost.connection.Modern;
@@ -23,17 +22,9 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** MCP's stdio transport, for the one agent that started the host. */
 public final class StdioEndpoint {
-  private static final Logger log = LoggerFactory.getLogger(StdioEndpoint.class);
-
-  /** With this many messages unread, the host drops notices and reads no further requests. */
-  private static final int MAX_BACKLOG = 256;
-
   /** A script that pipes its requests in closes the input before the answers are there. */
   private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
 
@@ -58,27 +49,23 @@ public final class StdioEndpoint {
     }
   }
 
-  private final class Conversation implements Outlet, LineSplitter.Sink {
+  private final class Conversation implements LineSplitter.Sink {
     private final AgentSession session =
         new AgentSession(UUID.randomUUID().toString(), Json.object(), false);
     private final Toolbox toolbox;
-    private final OutputStream out;
-    private final Executor writer = MoreExecutors.newSequentialExecutor(executor);
-    private final AtomicInteger backlog = new AtomicInteger();
+    private final LineOutput output;
     private final Pending open = new Pending();
     private final OversizedMessage oversized = new OversizedMessage(Envelope::requestId);
     private Cancellable listening = Cancellable.NONE;
 
     Conversation(Toolbox toolbox, OutputStream out) {
       this.toolbox = toolbox;
-      this.out = out;
+      this.output = new LineOutput(out, executor);
     }
 
     @Override
     public void line(byte[] line, boolean whole) {
-      if (backlog.get() >= MAX_BACKLOG) {
-        CompletableFuture.runAsync(() -> {}, writer).join();
-      }
+      output.awaitRoom();
       if (!whole) {
         oversized.began(line);
         return;
@@ -88,14 +75,14 @@ public final class StdioEndpoint {
         if (AgentProtocol.isWellFormed(body)) {
           handle(body);
         } else if (!body.isMissingNode()) {
-          send(
+          output.send(
               JsonRpc.error(
                   NullNode.getInstance(),
                   JsonRpc.INVALID_REQUEST,
                   "The line is not a JSON-RPC message"));
         }
       } catch (IOException e) {
-        send(
+        output.send(
             JsonRpc.error(
                 Envelope.requestId(line).orElse(NullNode.getInstance()),
                 JsonRpc.PARSE_ERROR,
@@ -105,7 +92,7 @@ public final class StdioEndpoint {
 
     @Override
     public void overlongLineEnded(byte[] tail) {
-      send(
+      output.send(
           JsonRpc.error(
               oversized.idGiven(tail).orElse(NullNode.getInstance()),
               JsonRpc.INVALID_REQUEST,
@@ -115,48 +102,26 @@ public final class StdioEndpoint {
     private void handle(JsonNode body) {
       CompletableFuture<Void> answered =
           protocol
-              .handle(session, toolbox, body, this)
-              .thenAccept(answer -> answer.ifPresent(this::send));
+              .handle(session, toolbox, body, output)
+              .thenAccept(answer -> answer.ifPresent(response -> output.answer(body, response)));
       if (!body.path("method").asText().equals(Modern.LISTEN)) {
         open.add(answered);
       }
       if (body.path("method").asText().equals("notifications/initialized")
           && !session.isListening()) {
-        listening = session.listen(toolbox, this::offer);
+        listening = session.listen(toolbox, output::offer);
       }
     }
 
     void end() {
-      open.allDone()
-          .thenRunAsync(() -> {}, writer)
-          .completeOnTimeout(null, LAST_ANSWERS.toMillis(), MILLISECONDS)
-          .join();
+      awaitBriefly(open.allDone());
       listening.cancel();
-      session.end();
+      session.end("The host's input ended before the answer came");
+      awaitBriefly(output.flushed());
     }
+  }
 
-    @Override
-    public void send(JsonNode message) {
-      backlog.incrementAndGet();
-      writer.execute(() -> write(message));
-    }
-
-    @Override
-    public void offer(JsonNode message) {
-      if (backlog.get() < MAX_BACKLOG) {
-        send(message);
-      }
-    }
-
-    private void write(JsonNode message) {
-      backlog.decrementAndGet();
-      try {
-        out.write(Json.bytes(message));
-        out.write('\n');
-        out.flush();
-      } catch (IOException agentIsGone) {
-        log.debug("Cannot write to the agent", agentIsGone);
-      }
-    }
+  private static void awaitBriefly(CompletableFuture<Void> work) {
+    work.completeOnTimeout(null, LAST_ANSWERS.toMillis(), MILLISECONDS).join();
   }
 }

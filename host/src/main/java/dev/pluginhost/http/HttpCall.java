@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.json.Pieces;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -28,14 +30,16 @@ public final class HttpCall {
   private final Request request;
   private final Response response;
   private final Callback done;
+  private final Backlog backlog;
   private final AtomicBoolean responded = new AtomicBoolean();
   private Map<String, String> pathParameters = Map.of();
   private volatile Grant grant = Grant.STRANGER;
 
-  HttpCall(Request request, Response response, Callback done) {
+  HttpCall(Request request, Response response, Callback done, Backlog backlog) {
     this.request = request;
     this.response = response;
     this.done = done;
+    this.backlog = backlog;
   }
 
   public Optional<String> header(String name) {
@@ -99,14 +103,27 @@ public final class HttpCall {
   }
 
   public void respond(int status, JsonNode body) {
-    respond(status, "application/json", Json.bytes(body));
+    respond(status, "application/json", Pieces.of("", body, ""));
   }
 
   public void respond(int status, String contentType, byte[] body) {
-    if (responded.compareAndSet(false, true)) {
-      response.setStatus(status);
-      response.getHeaders().put(HttpHeader.CONTENT_TYPE, contentType);
-      response.write(true, ByteBuffer.wrap(body), done);
+    respond(status, contentType, List.of(body));
+  }
+
+  private void respond(int status, String contentType, List<byte[]> body) {
+    if (!responded.compareAndSet(false, true)) {
+      return;
+    }
+    response.setStatus(status);
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, contentType);
+    long length = Pieces.length(body);
+    if (body.size() == 1 && length <= Outflow.SLICE_BYTES) {
+      response.write(true, ByteBuffer.wrap(body.get(0)), done);
+    } else {
+      response.getHeaders().put(HttpHeader.CONTENT_LENGTH, length);
+      Outflow outflow = new Outflow(response, done, backlog);
+      outflow.write(body);
+      outflow.end();
     }
   }
 
@@ -123,7 +140,7 @@ public final class HttpCall {
     // Or after "Connection: close", a host that was killed would seem to have ended the stream.
     response.getHeaders().put(HttpHeader.TRANSFER_ENCODING, "chunked");
     response.getHeaders().put("X-Accel-Buffering", "no");
-    return EventStream.open(response, done, scheduler, keepAlive);
+    return EventStream.open(new Outflow(response, done, backlog), scheduler, keepAlive);
   }
 
   /** Runs {@code action} when the response is complete, or the client is found to be gone. */

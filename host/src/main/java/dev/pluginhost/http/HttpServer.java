@@ -32,9 +32,13 @@ public final class HttpServer implements AutoCloseable {
   /** Long, since an agent that reuses a socket just as the host closes it loses its request. */
   private static final Duration SOCKET_IDLE = Duration.ofMinutes(10);
 
+  /** How long a host that stops lets agents read the answers that it has for them. */
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
+
   private final HttpOptions options;
   private final HostIdentity identity;
   private final Environment environment;
+  private final Backlog backlog = new Backlog();
   private final Server jetty;
   private final ServerConnector connector;
   private final Optional<Encryption> encryption;
@@ -60,7 +64,7 @@ public final class HttpServer implements AutoCloseable {
     secrets.add(options.token().value());
 
     jetty = new Server(new HttpThreads());
-    jetty.setHandler(new Router(new AccessGuard(options, issuers), routes, observers));
+    jetty.setHandler(new Router(new AccessGuard(options, issuers), routes, observers, backlog));
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     // It takes about 100 KB for each connection, and more time than it saves.
@@ -151,6 +155,7 @@ public final class HttpServer implements AutoCloseable {
       }
     } finally {
       try {
+        backlog.awaitEmpty(LAST_ANSWERS);
         jetty.stop();
         connector.close();
       } catch (Exception e) {

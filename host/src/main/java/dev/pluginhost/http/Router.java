@@ -30,10 +30,16 @@ final class Router extends Handler.Abstract.NonBlocking {
   private record Compiled(HttpRoute route, List<String> segments) {}
 
   private final AccessGuard guard;
+  private final Backlog backlog;
   private final Set<HttpRoute.Observer> observers;
   private final List<Compiled> routes;
 
-  Router(AccessGuard guard, Set<HttpRoute.Group> groups, Set<HttpRoute.Observer> observers) {
+  Router(
+      AccessGuard guard,
+      Set<HttpRoute.Group> groups,
+      Set<HttpRoute.Observer> observers,
+      Backlog backlog) {
+    this.backlog = backlog;
     this.observers = observers;
     this.guard = guard;
     routes =
@@ -47,7 +53,7 @@ final class Router extends Handler.Abstract.NonBlocking {
   public boolean handle(Request request, Response response, Callback done) {
     // A request that waits for a server is not idle; its own deadline ends it.
     request.addIdleTimeoutListener(timeout -> false);
-    HttpCall call = new HttpCall(request, response, done);
+    HttpCall call = new HttpCall(request, response, done, backlog);
     // Split before decoding, since a server's name may hold a slash.
     List<String> path = SEGMENTS.splitToList(request.getHttpURI().getPath());
     Compiled found = find(request.getMethod(), path);

@@ -120,6 +120,7 @@ public final class Project {
   private final Executor queue;
   private final LiveConfig config;
   private final Recollection recollection;
+  private final OpenCalls calls = new OpenCalls();
   private final AtomicLong changes = new AtomicLong();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private final List<Waiter> waiters = new ArrayList<>();
@@ -244,8 +245,9 @@ public final class Project {
   CompletableFuture<Reply> run(Route route, ObjectNode params, Caller caller, ProjectView view) {
     Consumer<CallReport> report =
         call -> host.observers.forEach(observer -> observer.onCall(this, call));
-    return host.admission.admit(
-        () -> ObservedCall.run(route, params, caller, view, host.scheduler, report));
+    return calls.add(
+        host.admission.admit(
+            () -> ObservedCall.run(route, params, caller, view, host.scheduler, report)));
   }
 
   Scheduler scheduler() {
@@ -262,23 +264,24 @@ public final class Project {
 
   /** Ends the servers and their calls, and closes the plugins. */
   public CompletableFuture<Void> close() {
-    return CompletableFuture.runAsync(
-        () -> {
-          if (closed) {
-            return;
-          }
-          closed = true;
-          published = null;
-          config.close();
-          firstListTimer.cancel();
-          host.observers.forEach(observer -> observer.onClosed(this));
-          refresh();
-          if (running != null) {
-            running.servers().shutDown();
-            running.plugins().close();
-          }
-        },
-        queue);
+    return CompletableFuture.runAsync(this::shutDown, queue).thenCompose(closing -> calls.end());
+  }
+
+  private void shutDown() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    published = null;
+    config.close();
+    recollection.close();
+    firstListTimer.cancel();
+    host.observers.forEach(observer -> observer.onClosed(this));
+    refresh();
+    if (running != null) {
+      running.servers().shutDown();
+      running.plugins().close();
+    }
   }
 
   private void open() {

@@ -6,8 +6,13 @@ import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NotSent, events, readAll, send } from './http.mjs';
 
+/** @typedef {{id?: string | number, method?: string, params?: {_meta?: Record<string, unknown>}}} Message */
+
 const EVENT_STREAM = 'text/event-stream';
 const RELAYED_HEADER = /^(accept|allow|content-type|last-event-id|mcp-.*)$/;
+const OUTCOME = 'dev.pluginhost/outcome';
+const MODERN_VERSION = 'io.modelcontextprotocol/protocolVersion';
+const HOST_FAILED = 500;
 const MAX_REFUSALS = 3;
 /** How long OpenCode may take between closing a connection and opening its replacement. */
 const RECONNECT_GRACE = 500;
@@ -115,6 +120,7 @@ export class Relay {
   async #post(path, options, response) {
     try {
       const answer = await this.#deliver(path, options);
+      if (answer.statusCode === HOST_FAILED) throw new Error(String(await readAll(answer)));
       const head = () => response.writeHead(Number(answer.statusCode), relayed(answer.headers));
       if (answer.headers['content-type']?.startsWith(EVENT_STREAM)) {
         head();
@@ -175,20 +181,28 @@ function relayed(headers) {
 /**
  * Answers a message that the host did not.
  * @param {Error} cause
- * @param {{id?: string | number, method?: string}} message
+ * @param {Message | Message[]} body
  * @param {http.ServerResponse} response
  */
-function explain(cause, { id, method }, response) {
-  if (id === undefined || !method) return void response.writeHead(202).end();
-  const text =
-    cause instanceof NotSent
-      ? `plugin-host cannot be reached: ${cause.message}. The request did not run.`
-      : 'plugin-host ended before it answered. The request may have run; check before repeating it.';
-  const outcome =
-    method === 'tools/call'
-      ? { result: { content: [{ type: 'text', text }], isError: true } }
-      : { error: { code: -32603, message: text } };
-  const json = JSON.stringify({ jsonrpc: '2.0', id, ...outcome });
+function explain(cause, body, response) {
+  const answers = [body].flat().flatMap((message) => (message.id !== undefined && message.method ? [inPlaceOfAnswer(cause, message)] : []));
+  if (answers.length === 0) return void response.writeHead(202).end();
+  const json = JSON.stringify(Array.isArray(body) ? answers : answers[0]);
   if (response.headersSent) response.end(`event: message\ndata: ${json}\n\n`);
   else response.writeHead(200, { 'content-type': 'application/json' }).end(json);
+}
+
+/**
+ * @param {Error} cause
+ * @param {Message} request
+ */
+function inPlaceOfAnswer(cause, { id, method, params }) {
+  const [outcome, text] =
+    cause instanceof NotSent
+      ? ['not_run', `plugin-host cannot be reached: ${cause.message}. The request did not run.`]
+      : ['may_have_run', 'plugin-host ended or failed before it answered. The request may have run; check before repeating it.'];
+  const marker = { [OUTCOME]: outcome };
+  if (method !== 'tools/call') return { jsonrpc: '2.0', id, error: { code: -32603, message: text, data: marker } };
+  const result = { content: [{ type: 'text', text }], isError: true, _meta: marker };
+  return { jsonrpc: '2.0', id, result: params?._meta?.[MODERN_VERSION] ? { ...result, resultType: 'complete' } : result };
 }

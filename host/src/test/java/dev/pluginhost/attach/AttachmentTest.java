@@ -1,9 +1,12 @@
 package dev.pluginhost.attach;
 
+import static dev.pluginhost.testing.TestFiles.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.client.Shell;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
@@ -29,6 +32,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class AttachmentTest {
   @RegisterExtension final World world = new World();
+  private Attachment attachment;
   private JsonLines agent;
   private long lastId;
 
@@ -112,7 +116,29 @@ class AttachmentTest {
     assertThat(agent.answerTo(51).at("/error/code").asInt()).isEqualTo(JsonRpc.INVALID_REQUEST);
 
     host.close();
-    assertThat(Agent.failureOf(call("a_echo", Json.object()))).contains("did not run");
+    JsonNode unsent = call("a_echo", Json.object());
+    assertThat(Agent.failureOf(unsent)).contains("did not run");
+    assertThat(Undelivered.in(Reply.in(unsent))).contains(Undelivered.NOT_RUN);
+    assertThat(Undelivered.in(Reply.in(request("prompts/get", Json.object()))))
+        .contains(Undelivered.NOT_RUN);
+  }
+
+  @Test
+  void aCallThatIsOpenWhenAttachIsEndedIsMarkedOnceAndCancelled() throws IOException {
+    FakeServer server = world.remote("a").set("hold");
+    world.configure(server);
+    world.start();
+    attach(world.project);
+    agent.send(
+        JsonRpc.request(
+            100, "tools/call", json("{'name': 'a_hold', 'arguments': {'tag': 'cut'}}")));
+    Wait.until(() -> server.runsOf("cut") == 1);
+
+    attachment.end();
+
+    assertThat(Undelivered.in(Reply.in(agent.answerTo(100)))).contains(Undelivered.MAY_HAVE_RUN);
+    Wait.until(() -> server.events("notifications/cancelled").size() == 1);
+    assertThat(agent.received).filteredOn(line -> line.path("id").asInt() == 100).hasSize(1);
   }
 
   private void attach(Path directory) throws IOException {
@@ -120,7 +146,7 @@ class AttachmentTest {
     Pipe toAgent = Pipe.open();
     PrintWriter nowhere = new PrintWriter(new StringWriter());
     Shell shell = new Shell(world.environment(), Optional.of(World.TOKEN), nowhere, nowhere);
-    Attachment attachment =
+    attachment =
         new Attachment(new SharedHost(shell, directory), Channels.newOutputStream(toAgent.sink()));
     FutureTask<Void> serving =
         new FutureTask<>(

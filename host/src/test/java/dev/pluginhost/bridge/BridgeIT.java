@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.client.HostClient;
 import dev.pluginhost.client.Program;
 import dev.pluginhost.http.AccessToken;
@@ -75,7 +77,7 @@ class BridgeIT {
     first.send(command("hold"));
     Wait.until(() -> server.runsOf("hold") == 1);
     hosts.kill();
-    assertThat(Agent.failureOf(first.answerTo(lastId))).contains("may have run");
+    assertCutOff(first.answerTo(lastId));
     server.clear("hold");
     assertThat(text(first, "pid")).isEqualTo(text(second, "pid"));
     assertThat(server.runsOf("hold")).isEqualTo(1);
@@ -84,7 +86,7 @@ class BridgeIT {
     first.send(command("hold").set("args", Json.object().put("stream", true)));
     first.await(line -> line.path("streaming").asText().equals("tools/call"));
     hosts.kill();
-    assertThat(Agent.failureOf(first.answerTo(lastId))).contains("may have run");
+    assertCutOff(first.answerTo(lastId));
     server.clear("hold");
     assertThat(text(first, "echo")).isEqualTo("hi");
 
@@ -164,6 +166,11 @@ class BridgeIT {
     assertThat(server.running()).hasSize(1);
     assertThat(hosts.running()).extracting(HostRecord::port).containsExactly(hosts.port);
     assertThat(toasts(window)).isEmpty();
+  }
+
+  private static void assertCutOff(JsonNode answer) {
+    assertThat(Agent.failureOf(answer)).contains("may have run");
+    assertThat(Undelivered.in(Reply.in(answer))).contains(Undelivered.MAY_HAVE_RUN);
   }
 
   private String configForOtherAgents() {

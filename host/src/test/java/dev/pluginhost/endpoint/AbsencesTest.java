@@ -50,7 +50,7 @@ class AbsencesTest {
 
   private CompletableFuture<Reply> open(int id, Outlet outlet) {
     CompletableFuture<Reply> reply = new CompletableFuture<>();
-    session.track(IntNode.valueOf(id), reply, outlet);
+    session.track(IntNode.valueOf(id), reply, outlet, reason -> {});
     return reply;
   }
 

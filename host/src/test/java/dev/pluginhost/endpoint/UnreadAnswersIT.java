@@ -1,0 +1,78 @@
+package dev.pluginhost.endpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.connection.Revisions;
+import dev.pluginhost.json.Json;
+import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.testing.Agent;
+import dev.pluginhost.testing.FakeServer;
+import dev.pluginhost.testing.ModernAgent;
+import dev.pluginhost.testing.RawPost;
+import dev.pluginhost.testing.RunningHost;
+import dev.pluginhost.testing.Wait;
+import dev.pluginhost.testing.World;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Agents that leave more unread than the host's whole heap. */
+class UnreadAnswersIT {
+  private static final int CALLS = 22;
+
+  /** Each character takes two bytes, so an answer is larger than a socket's buffers. */
+  private static final int CHARS = 3 << 20;
+
+  @RegisterExtension final World world = new World();
+  private final FakeServer server = world.remote("a");
+
+  @BeforeEach
+  void configure() {
+    world.variables.put("JAVA_TOOL_OPTIONS", "-Xmx128m");
+    world.configure(server);
+  }
+
+  @Test
+  void overHttpTheHostHangsUpOnThemAndServesTheOthers() {
+    RunningHost host = world.startJar();
+    Agent reader = host.agent();
+    String deaf = host.agent().session();
+    ObjectNode meta = new ModernAgent(host.url(), Json.object()).meta;
+
+    for (int id = 0; id < CALLS; id++) {
+      ObjectNode call = bigCall(id);
+      if (id % 2 == 0) {
+        world.closeLater(new RawPost(host, call, "Mcp-Session-Id", deaf));
+      } else {
+        call.withObject("/params").set("_meta", meta);
+        String[] headers = {
+          ModernHeaders.VERSION, Revisions.MODERN, "Mcp-Method", "tools/call", "Mcp-Name", "a_big"
+        };
+        world.closeLater(new RawPost(host, call, headers));
+      }
+      int ended = id + 1;
+      Wait.until(() -> endedCalls(host) == ended);
+    }
+
+    assertThat(reader.text("a_big", "chars", CHARS).length()).isEqualTo(CHARS);
+    assertThat(server.events("initialize")).hasSize(1);
+    Wait.untilAsserted(() -> assertThat(host.log()).contains("Hung up on", "MB of unread answers"));
+    assertThat(host.log()).doesNotContain("OutOfMemoryError");
+  }
+
+  private static long endedCalls(RunningHost host) {
+    return host.send("GET", "/metrics", "")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith("pluginhost_calls_total"))
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  private static ObjectNode bigCall(int id) {
+    ObjectNode params = Json.object().put("name", "a_big");
+    params.putObject("arguments").put("chars", CHARS);
+    return JsonRpc.request(id, "tools/call", params);
+  }
+}

@@ -1,20 +1,35 @@
 package dev.pluginhost.js;
 
+import dev.pluginhost.call.Undelivered;
+import dev.pluginhost.plugin.CallFailure;
+import org.jspecify.annotations.Nullable;
+
 /** A plugin's script failed or went away. The message is what the model gets to read. */
-final class ScriptException extends Exception {
-  private final boolean withWorker;
+final class ScriptException extends CallFailure {
+  private final boolean withSharedWorker;
 
+  /** The script's own answer. */
   ScriptException(String message) {
-    this(message, false);
+    this(message, null, false);
   }
 
-  ScriptException(String message, boolean withWorker) {
-    super(message, null, false, false);
-    this.withWorker = withWorker;
+  private ScriptException(String message, @Nullable Undelivered outcome, boolean withSharedWorker) {
+    super(message, outcome);
+    this.withSharedWorker = withSharedWorker;
   }
 
-  /** Whether its whole worker went, which may be another plugin's fault. */
-  boolean withWorker() {
-    return withWorker;
+  /** The request never reached the script. */
+  static ScriptException notRun(String reason) {
+    return new ScriptException(reason, Undelivered.NOT_RUN, false);
+  }
+
+  /** The script ended before it had answered. */
+  static ScriptException cutOff(String reason, boolean withSharedWorker) {
+    return new ScriptException(reason, Undelivered.MAY_HAVE_RUN, withSharedWorker);
+  }
+
+  /** Whether a worker went that was not its own, which may be another plugin's fault. */
+  boolean withSharedWorker() {
+    return withSharedWorker;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.api.ToolCall;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.js.npm.SuppliedPackages;
@@ -12,10 +11,12 @@ import dev.pluginhost.js.pool.RealmLink;
 import dev.pluginhost.js.pool.RealmListener;
 import dev.pluginhost.js.protocol.Frame;
 import dev.pluginhost.js.protocol.Frame.Kind;
+import dev.pluginhost.js.protocol.OutputLimiter;
 import dev.pluginhost.json.Json;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,18 +24,18 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The conversation with one run of a plugin's script: requests both ways, until its realm ends. */
-final class ScriptSession implements RealmListener {
+final class ScriptSession implements RealmListener, RunSupervisor.Run {
+  /** A script holds a request several times over: as text, parsed, and to see what it changed. */
+  private static final int HEAP_PER_CHAR = 8;
+
   /** What the script's plugin has to know. No method may block. */
   interface Owner {
     void onManifest(ScriptSession from, JsonNode manifest);
 
     void onImport(Path file, String stamp);
-
-    void onEnd(ScriptSession session, String reason);
   }
 
   private record Pending(CompletableFuture<JsonNode> reply, @Nullable ToolCall call) {}
@@ -43,35 +44,67 @@ final class ScriptSession implements RealmListener {
   private final HostCalls host;
   private final SuppliedPackages packages;
   private final Executor executor;
+  private final ScriptRequests requests;
+  private final OutputLimiter logged;
 
-  /** Writes that the script does not await must still land in its order. */
-  private final Executor storage;
+  /** What the requests that the script has not answered may take of the heap that plugins share. */
+  private final Allowance backlog;
+
+  /** Their lengths. One that was cancelled stays until the script has got to it. */
+  private final Map<Long, Integer> unanswered = new ConcurrentHashMap<>();
 
   private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
   private final AtomicLong lastId = new AtomicLong();
-  private final AtomicReference<@Nullable ScriptException> end = new AtomicReference<>();
+  private final CompletableFuture<String> ended = new CompletableFuture<>();
   private final CompletableFuture<RealmLink> link = new CompletableFuture<>();
   private final AtomicBoolean installed = new AtomicBoolean();
+  private volatile boolean endedWithSharedWorker;
   private volatile boolean installing;
   private volatile boolean lackedAnInstall;
 
-  ScriptSession(Owner owner, HostCalls host, SuppliedPackages packages, Executor executor) {
+  ScriptSession(
+      Owner owner,
+      HostCalls host,
+      SuppliedPackages packages,
+      JsServices services,
+      int heapMegabytes) {
     this.owner = owner;
     this.host = host;
     this.packages = packages;
-    this.executor = executor;
-    this.storage = MoreExecutors.newSequentialExecutor(executor);
+    executor = services.executor();
+    requests = new ScriptRequests(host, executor);
+    logged =
+        new OutputLimiter(
+            note -> host.log("info", note), () -> services.scheduler().elapsed().toNanos());
+    backlog = new Allowance(((long) heapMegabytes << 20) / HEAP_PER_CHAR);
   }
 
   void attach(RealmLink realm) {
     link.complete(realm);
   }
 
-  /** Cancelling the reply aborts the request in the script. May block, if it is for a call. */
   CompletableFuture<JsonNode> request(String method, ObjectNode params, @Nullable ToolCall call) {
+    return request(method, params, List.of(), call);
+  }
+
+  /**
+   * Cancelling the reply aborts the request in the script. May block, if it is for a call.
+   *
+   * @param attachments large values, which the script parses only if it reads them
+   */
+  CompletableFuture<JsonNode> request(
+      String method, ObjectNode params, List<JsonNode> attachments, @Nullable ToolCall call) {
     long id = lastId.incrementAndGet();
+    ObjectNode message = Json.object().put("id", id).put("method", method).set("params", params);
+    Frame frame = link.join().frame(Kind.MESSAGE, message).with(attachments);
+    if (!backlog.tryTake(frame.json().length())) {
+      return CompletableFuture.failedFuture(
+          ScriptException.notRun(
+              "its open calls would pass its limit of %d characters (pluginHost.pluginHeapMegabytes)"
+                  .formatted(backlog.total())));
+    }
+    unanswered.put(id, frame.json().length());
     CompletableFuture<JsonNode> reply = new CompletableFuture<>();
-    pending.put(id, new Pending(reply, call));
     Futures.whenDone(reply, () -> pending.remove(id));
     Futures.whenCancelled(
         reply,
@@ -79,23 +112,19 @@ final class ScriptSession implements RealmListener {
           tell("cancel", Json.object().put("id", id));
           send(Kind.ABANDONED, Json.object());
         });
-    ScriptException ended = end.get();
-    if (ended == null) {
-      ObjectNode message = Json.object().put("id", id).put("method", method).set("params", params);
-      if (call == null) {
-        send(Kind.MESSAGE, message);
-      } else {
-        link.join().sendNow(Kind.MESSAGE, message);
-      }
+    pending.put(id, new Pending(reply, call));
+    if (ended.isDone()) {
+      reply.completeExceptionally(call == null ? cutOff() : ScriptException.notRun(ended.join()));
+    } else if (call == null) {
+      link.join().send(frame);
     } else {
-      reply.completeExceptionally(ended);
+      link.join().sendNow(frame);
     }
     return reply;
   }
 
-  /** Waits for a reply. An interrupt cancels the request. */
-  static JsonNode await(CompletableFuture<JsonNode> reply)
-      throws ScriptException, InterruptedException {
+  /** Waits for what fails with a {@link ScriptException}. An interrupt cancels it. */
+  static <T> T await(CompletableFuture<T> reply) throws ScriptException, InterruptedException {
     try {
       return reply.get();
     } catch (InterruptedException e) {
@@ -106,24 +135,34 @@ final class ScriptSession implements RealmListener {
     }
   }
 
+  /** Sends what needs no answer. A script that is far behind loses events, and nothing else. */
   void tell(String method, ObjectNode params) {
-    send(Kind.MESSAGE, Json.object().put("method", method).set("params", params));
-  }
-
-  boolean hasEnded() {
-    return end.get() != null;
-  }
-
-  /** Whether an install has held the script up since this was last asked. */
-  boolean wasInstalling() {
-    return installed.getAndSet(false) || installing;
+    send(
+        method.equals("event") ? Kind.EVENT : Kind.MESSAGE,
+        Json.object().put("method", method).set("params", params));
   }
 
   boolean lackedAnInstall() {
     return lackedAnInstall;
   }
 
-  void close(String reason) {
+  @Override
+  public CompletableFuture<String> ended() {
+    return ended;
+  }
+
+  @Override
+  public boolean wasInstalling() {
+    return installed.getAndSet(false) || installing;
+  }
+
+  @Override
+  public CompletableFuture<?> dispose() {
+    return request("dispose", Json.object(), null);
+  }
+
+  @Override
+  public void close(String reason) {
     onEnd(reason, false);
     Futures.whenDone(link, RealmLink::close, never -> {});
   }
@@ -134,23 +173,27 @@ final class ScriptSession implements RealmListener {
   }
 
   @Override
-  public void onEnd(String reason, boolean withWorker) {
-    ScriptException failure = new ScriptException(reason, withWorker);
-    if (end.compareAndSet(null, failure)) {
-      owner.onEnd(this, reason);
-      pending.values().forEach(request -> request.reply().completeExceptionally(failure));
+  public void onEnd(String reason, boolean withSharedWorker) {
+    if (withSharedWorker) {
+      endedWithSharedWorker = true;
     }
+    ended.complete(reason);
+    pending.values().forEach(request -> request.reply().completeExceptionally(cutOff()));
+  }
+
+  private ScriptException cutOff() {
+    return ScriptException.cutOff(ended.join(), endedWithSharedWorker);
   }
 
   @Override
   public void onFrame(Frame frame) throws IOException {
     JsonNode payload = frame.payload();
     switch (frame.kind()) {
-      case MESSAGE -> onMessage(payload);
+      case MESSAGE -> onMessage(payload, frame.json().length());
       case OUTPUT -> host.log("info", payload.path("text").asText());
       case IMPORTED -> onImport(payload.path("path").asText(), payload.path("stamp").asText());
       case PACKAGE -> executor.execute(() -> supply(payload.path("name").asText()));
-      case OPEN, CLOSE, ABANDONED, PING, ENDED, STUCK ->
+      case OPEN, CLOSE, ABANDONED, EVENT, PING, ENDED, STUCK, FULL ->
           throw new IOException("a realm cannot send " + frame.kind());
     }
   }
@@ -163,44 +206,37 @@ final class ScriptSession implements RealmListener {
     }
   }
 
-  private void onMessage(JsonNode message) {
-    String method = message.path("method").asText();
+  private void onMessage(JsonNode message, int length) {
     JsonNode params = message.path("params");
     Pending concerned = pending.get(params.path("request").asLong());
     ToolCall call = concerned == null ? null : concerned.call();
-    switch (method) {
+    switch (message.path("method").asText()) {
       case "" -> onReply(message);
       case "manifest" -> owner.onManifest(this, params);
-      case "log" -> host.log(params.path("level").asText(), params.path("text").asText());
+      case "log" -> {
+        if (logged.admit()) {
+          host.log(params.path("level").asText(), params.path("text").asText());
+        }
+      }
       case "progress" -> {
         if (call != null) {
           call.progress(params.path("text").asText());
         }
       }
-      default ->
-          (method.startsWith("storage.") ? storage : executor)
-              .execute(() -> answer(message.path("id"), method, params, call));
+      default -> requests.accept(message, length, call, link.join());
     }
   }
 
   private void onReply(JsonNode message) {
+    long id = message.path("id").asLong();
     // Removed first, so that the session is idle by the time that its caller goes on.
-    Pending request = pending.remove(message.path("id").asLong());
+    backlog.giveBack(requireNonNullElse(unanswered.remove(id), 0));
+    Pending request = pending.remove(id);
     if (request != null && message.has("error")) {
       request.reply().completeExceptionally(new ScriptException(message.path("error").asText()));
     } else if (request != null) {
       request.reply().complete(message.path("result"));
     }
-  }
-
-  private void answer(JsonNode id, String method, JsonNode params, @Nullable ToolCall call) {
-    ObjectNode reply = Json.object().set("id", id);
-    try {
-      reply.set("result", host.answer(method, params, call));
-    } catch (IOException | InterruptedException | RuntimeException e) {
-      reply.put("error", requireNonNullElse(e.getMessage(), e.toString()));
-    }
-    send(Kind.MESSAGE, reply);
   }
 
   private void supply(String name) {

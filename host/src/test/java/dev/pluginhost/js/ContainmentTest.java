@@ -6,18 +6,11 @@ import static dev.pluginhost.js.JsProject.toolPlugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.node.IntNode;
-import dev.pluginhost.call.Reply;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.plugin.PluginStatus.State;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ContainmentTest {
   private static final String COUNTER = "let n = 0;" + toolPlugin("count", "return String(++n)");
 
-  private static void assertOnlyItsCallFails(JsProject project, String body, String cause)
+  static void assertOnlyItsCallFails(JsProject project, String body, String cause)
       throws Exception {
     project.write("plugins/tame.js", COUNTER);
     project.load("plugins/wild.js", toolPlugin("wild", body, "calm", "return 'calm'"));
@@ -145,39 +138,6 @@ class ContainmentTest {
 
     project.awaitState("live", State.ACTIVE);
     await().atMost(LIMIT).until(() -> project.text("live").equals("second"));
-  }
-
-  @Test
-  void fillingTheHeapAndThenKillingTheWorker(@TempDir Path home) throws Exception {
-    try (JsHost host = new JsHost(home, Map.of());
-        JsProject project = host.newProject()) {
-      project.settings = project.settings.with(Setting.PLUGIN_HEAP_MEGABYTES, IntNode.valueOf(256));
-      project.write("plugins/pid.js", toolPlugin("pid", "return String(process.pid)"));
-      project.write(
-          "plugins/hang.js",
-          toolPlugin(
-              "hang", "context.metadata({title: 'in'}); await new Promise(() => {})",
-              "own", "return String(process.pid)"));
-      assertOnlyItsCallFails(
-          project,
-          "globalThis.all = []; for (;;) all.push(new Array(1e5).fill(all.length))",
-          "allocated most while the heap grew");
-
-      String shared = project.text("pid");
-      assertThat(project.text("own")).isEqualTo(shared);
-      CompletableFuture<Reply> call = project.start("hang", "{}");
-      await().atMost(LIMIT).until(() -> project.progress.contains("in"));
-      ProcessHandle.of(Long.parseLong(shared)).orElseThrow().destroyForcibly();
-      assertThat(textOf(JsProject.resultOf(call))).contains("hang", "its worker exited");
-
-      project.awaitState("pid", State.DEGRADED);
-      List<String> workers = List.of(project.text("pid"), project.text("own"));
-      assertThat(workers).doesNotHaveDuplicates().doesNotContain(shared);
-      host.close();
-      for (String pid : workers) {
-        await().atMost(LIMIT).until(() -> ProcessHandle.of(Long.parseLong(pid)).isEmpty());
-      }
-    }
   }
 
   @Test

@@ -13,14 +13,22 @@ public final class RealmLink {
     this.realm = realm;
   }
 
+  public Frame frame(Frame.Kind kind, JsonNode payload) {
+    return Frame.of(kind, realm, payload);
+  }
+
   /** Does not block. */
+  public void send(Frame frame) {
+    worker.send(frame);
+  }
+
   public void send(Frame.Kind kind, JsonNode payload) {
-    worker.send(Frame.of(kind, realm, payload));
+    send(frame(kind, payload));
   }
 
   /** Faster than {@link #send}, for a thread that may block. */
-  public void sendNow(Frame.Kind kind, JsonNode payload) {
-    worker.sendNow(Frame.of(kind, realm, payload));
+  public void sendNow(Frame frame) {
+    worker.sendNow(frame);
   }
 
   /** Ends the realm, whose listener is not told. */

@@ -10,9 +10,10 @@ public interface RealmListener {
   /**
    * The realm is gone.
    *
-   * @param withWorker whether its whole worker went, which may be another plugin's fault
+   * @param withSharedWorker whether a worker went that was not its own, which may be another
+   *     plugin's fault
    */
-  void onEnd(String reason, boolean withWorker);
+  void onEnd(String reason, boolean withSharedWorker);
 
   /** Whether the realm is loading or has a call to answer. */
   boolean isWorking();

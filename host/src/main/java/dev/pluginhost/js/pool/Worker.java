@@ -2,7 +2,9 @@ package dev.pluginhost.js.pool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.cache.CacheBuilder;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.js.protocol.Frame;
 import dev.pluginhost.js.protocol.RealmSpec;
@@ -10,14 +12,17 @@ import dev.pluginhost.platform.Text;
 import dev.pluginhost.process.ChildProcess;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,11 +39,16 @@ final class Worker {
   private final ChildProcess child;
   private final Process process;
   private final Executor executor;
-  private final Consumer<String> onSuspect;
+  private final Placement placement;
+  private final Placement.Group group;
   private final SerialQueue writing = new SerialQueue();
   private final Queue<Frame> outbox = new ConcurrentLinkedQueue<>();
   private final Map<Integer, Tenant> tenants = new ConcurrentHashMap<>();
-  private final Map<Integer, String> formerTenants = new ConcurrentHashMap<>();
+
+  /** A realm is reported stuck within seconds of its end, so the latest are enough. */
+  private final Map<Integer, String> formerTenants =
+      CacheBuilder.newBuilder().maximumSize(1000).<Integer, String>build().asMap();
+
   private final AtomicInteger unansweredPings = new AtomicInteger(-START_UP_GRACE_PINGS);
 
   private volatile String lastError = "";
@@ -48,14 +58,12 @@ final class Worker {
   private boolean accepting = true;
   private boolean tainted;
 
-  /**
-   * @param onSuspect is given each plugin that may have brought this worker down
-   */
-  Worker(ChildProcess child, Executor executor, Consumer<String> onSuspect) {
+  Worker(ChildProcess child, Executor executor, Placement placement, Placement.Group group) {
     this.child = child;
     this.process = child.process();
     this.executor = executor;
-    this.onSuspect = onSuspect;
+    this.placement = placement;
+    this.group = group;
   }
 
   void listen() {
@@ -72,6 +80,10 @@ final class Worker {
     tenants.put(realm, new Tenant(plugin, listener));
     send(Frame.of(Frame.Kind.OPEN, realm, spec.toJson()));
     return Optional.of(new RealmLink(this, realm));
+  }
+
+  boolean isGone() {
+    return !process.isAlive();
   }
 
   void close(int realm) {
@@ -160,6 +172,9 @@ final class Worker {
     try {
       if (frame.kind() == Frame.Kind.STUCK) {
         taint(formerTenants.getOrDefault(frame.realm(), ""));
+      } else if (frame.kind() == Frame.Kind.FULL) {
+        stop(
+            "its worker ran out of heap (pluginHost.pluginHeapMegabytes), and no single plugin could be shown to hold it");
       } else if (tenant != null && frame.kind() == Frame.Kind.ENDED) {
         evict(frame.realm());
         tenant.listener().onEnd(frame.payload().path("reason").asText(), false);
@@ -186,7 +201,7 @@ final class Worker {
   /** Only the end of the process frees the thread. The other plugins finish their calls first. */
   private void taint(String plugin) {
     log.warn("Plugin {} cannot be stopped; its worker will be replaced", plugin);
-    onSuspect.accept(plugin);
+    placement.convict(plugin);
     synchronized (this) {
       accepting = false;
       tainted = true;
@@ -204,14 +219,18 @@ final class Worker {
     int code = process.onExit().join().exitValue();
     String last = lastError.isEmpty() ? "" : " (last output: " + lastError + ")";
     String reason = requireNonNullElse(stoppedFor, "its worker exited with code " + code + last);
-    for (Integer realm : tenants.keySet()) {
-      Tenant tenant = evict(realm);
-      if (tenant != null) {
-        if (!causeKnown && tenant.listener().isWorking()) {
-          onSuspect.accept(tenant.plugin());
-        }
-        tenant.listener().onEnd(reason, true);
-      }
+    List<Tenant> evicted =
+        tenants.keySet().stream().map(this::evict).filter(Objects::nonNull).toList();
+    if (!causeKnown && !evicted.isEmpty()) {
+      placement.onDeath(
+          group,
+          plugins(evicted.stream()),
+          plugins(evicted.stream().filter(tenant -> tenant.listener().isWorking())));
     }
+    evicted.forEach(tenant -> tenant.listener().onEnd(reason, !group.solitary()));
+  }
+
+  private static Set<String> plugins(Stream<Tenant> tenants) {
+    return tenants.map(Tenant::plugin).collect(toSet());
   }
 }

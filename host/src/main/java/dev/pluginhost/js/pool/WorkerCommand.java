@@ -24,6 +24,10 @@ final class WorkerCommand {
 
   private static final Pattern CHOOSES_COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC");
 
+  /** The watchdog measures what a plugin holds, some of which is inside objects of the JDK. */
+  private static final List<String> MEASURED_PACKAGES =
+      List.of("io", "lang", "math", "nio", "util", "util.concurrent", "util.concurrent.atomic");
+
   private final Environment environment;
   private final ChildProcesses children;
   private final List<File> classPath;
@@ -62,6 +66,8 @@ final class WorkerCommand {
     command.add("-Dfile.encoding=UTF-8");
     command.add("-Dsun.misc.unsafe.memory.access=allow");
     command.add("--enable-native-access=ALL-UNNAMED");
+    MEASURED_PACKAGES.forEach(
+        name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
     command.addAll(options);
     command.add(mainClass);
     // The folder where the host was started may be gone by now.

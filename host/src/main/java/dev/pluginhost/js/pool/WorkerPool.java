@@ -9,24 +9,21 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 
 /**
- * Gives each plugin instance a realm in the shared worker, which starts on first use. A plugin that
- * was at work when a worker died gets a worker of its own from then on.
+ * Gives each plugin instance a realm in a worker, which starts on first use. All plugins share one
+ * until it dies; see {@link Placement}.
  */
 public final class WorkerPool {
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
-  private static final String SHARED = "";
 
   private final WorkerCommand command;
   private final Executor executor;
   private final Scheduler scheduler;
   private final ClassArchive archive;
-  private final Set<String> suspects = ConcurrentHashMap.newKeySet();
-  private final Map<String, Worker> byOwner = new HashMap<>();
+  private final Placement placement;
+  private final Map<Placement.Group, Worker> workers = new HashMap<>();
 
   @Inject
   WorkerPool(WorkerCommand command, ClassArchive archive, Executor executor, Scheduler scheduler) {
@@ -34,6 +31,7 @@ public final class WorkerPool {
     this.executor = executor;
     this.scheduler = scheduler;
     this.archive = archive;
+    placement = new Placement(scheduler);
   }
 
   /**
@@ -44,15 +42,16 @@ public final class WorkerPool {
    */
   public synchronized RealmLink open(
       String plugin, RealmSpec spec, int heapMegabytes, RealmListener listener) throws IOException {
-    String owner = suspects.contains(plugin) ? plugin : SHARED;
+    workers.values().removeIf(Worker::isGone);
+    Placement.Group group = placement.groupOf(plugin);
     Optional<RealmLink> link =
-        Optional.ofNullable(byOwner.get(owner)).flatMap(it -> it.open(plugin, spec, listener));
+        Optional.ofNullable(workers.get(group)).flatMap(it -> it.open(plugin, spec, listener));
     if (link.isPresent()) {
       return link.get();
     }
     ChildProcess process = command.start(WorkerCommand.WORKER, heapMegabytes, archive.options());
-    Worker worker = new Worker(process, executor, suspects::add);
-    byOwner.put(owner, worker);
+    Worker worker = new Worker(process, executor, placement, group);
+    workers.put(group, worker);
     link = worker.open(plugin, spec, listener);
     worker.listen();
     checkLater(worker);

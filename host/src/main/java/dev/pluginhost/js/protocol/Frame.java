@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /**
  * One line of the protocol. Both ends come from the same jar, so it has no version.
@@ -25,6 +27,8 @@ public record Frame(Kind kind, int realm, String json) {
     ABANDONED,
     /** Both ways: a request, reply or notification, which the worker does not look into. */
     MESSAGE,
+    /** To the worker: a message that a realm which is far behind may lose. */
+    EVENT,
     /** Both ways: the worker returns each one. */
     PING,
     /** From the worker: {@code {name}}. The answer is {@code {folder?, error?}}. */
@@ -36,7 +40,9 @@ public record Frame(Kind kind, int realm, String json) {
     /** From the worker: {@code {reason}}. The realm is gone. */
     ENDED,
     /** From the worker: the thread of a realm that has ended cannot be stopped. */
-    STUCK
+    STUCK,
+    /** From the worker: its heap is full, and no realm can be shown to hold it. */
+    FULL
   }
 
   public static Frame of(Kind kind, int realm) {
@@ -45,6 +51,21 @@ public record Frame(Kind kind, int realm, String json) {
 
   public static Frame of(Kind kind, int realm, JsonNode payload) {
     return new Frame(kind, realm, new String(Json.bytes(payload), UTF_8));
+  }
+
+  /** The same with more values after its payload, each behind a tab, which compact JSON lacks. */
+  public Frame with(List<JsonNode> attachments) {
+    if (attachments.isEmpty()) {
+      return this;
+    }
+    StringJoiner parts = new StringJoiner("\t").add(json);
+    attachments.forEach(value -> parts.add(new String(Json.bytes(value), UTF_8)));
+    return new Frame(kind, realm, parts.toString());
+  }
+
+  /** The text of the payload, then that of each attachment. */
+  public List<String> parts() {
+    return List.of(json.split("\t", -1));
   }
 
   public JsonNode payload() throws IOException {

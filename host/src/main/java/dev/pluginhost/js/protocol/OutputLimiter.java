@@ -1,4 +1,4 @@
-package dev.pluginhost.js.worker;
+package dev.pluginhost.js.protocol;
 
 import com.google.common.base.Ascii;
 import java.time.Duration;
@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /** Passes on what a plugin prints, line by line, at a rate that leaves the host's log usable. */
-final class OutputLimiter {
+public final class OutputLimiter {
   private static final int MAX_LINE = 8000;
   private static final int LINES_PER_WINDOW = 1000;
   private static final Duration WINDOW = Duration.ofSeconds(10);
@@ -16,25 +16,29 @@ final class OutputLimiter {
   private long windowStart;
   private long printed;
 
-  OutputLimiter(Consumer<String> lines, LongSupplier nanoTime) {
+  public OutputLimiter(Consumer<String> lines, LongSupplier nanoTime) {
     this.lines = lines;
     this.nanoTime = nanoTime;
     windowStart = nanoTime.getAsLong();
   }
 
-  void print(String text) {
+  public void print(String text) {
+    for (String line : text.lines().toList()) {
+      if (!line.isBlank() && admit()) {
+        lines.accept(Ascii.truncate(line, MAX_LINE, "..."));
+      }
+    }
+  }
+
+  /** Counts one entry of the log, and says whether it may be written. */
+  public boolean admit() {
     if (nanoTime.getAsLong() - windowStart > WINDOW.toNanos()) {
       windowStart = nanoTime.getAsLong();
       printed = 0;
     }
-    text.lines().filter(line -> !line.isBlank()).forEach(this::printLine);
-  }
-
-  private void printLine(String line) {
-    if (++printed <= LINES_PER_WINDOW) {
-      lines.accept(Ascii.truncate(line, MAX_LINE, "..."));
-    } else if (printed == LINES_PER_WINDOW + 1) {
+    if (++printed == LINES_PER_WINDOW + 1) {
       lines.accept("(it prints too much; the next seconds of it are dropped)");
     }
+    return printed <= LINES_PER_WINDOW;
   }
 }

@@ -1,10 +1,9 @@
 package dev.pluginhost.js.worker;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.js.protocol.Frame;
 import dev.pluginhost.js.protocol.Frame.Kind;
+import dev.pluginhost.js.protocol.OutputLimiter;
 import dev.pluginhost.js.protocol.RealmSpec;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.FileStamp;
@@ -15,14 +14,18 @@ import dev.pluginhost.runtime.RealmOptions;
 import dev.pluginhost.runtime.ScriptError;
 import dev.pluginhost.runtime.binding.Binding;
 import dev.pluginhost.runtime.binding.Exposed;
+import dev.pluginhost.runtime.heap.HeapProbe;
 import dev.pluginhost.runtime.modules.ModuleException;
 import dev.pluginhost.runtime.modules.ModuleFiles;
 import dev.pluginhost.runtime.modules.ModuleLoader;
 import dev.pluginhost.runtime.modules.Transpiler;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -30,25 +33,27 @@ import org.jspecify.annotations.Nullable;
 final class PluginRealm implements RealmListener {
   private static final Path ADAPTER = ModuleFiles.bundled("dev/pluginhost/js/adapter/main.js");
   private static final int MAX_MESSAGE_CHARS = 32 << 20;
-  private static final long NEVER = Long.MIN_VALUE;
+  private static final int MAX_QUEUED_EVENTS = 1000;
 
-  private final RealmSpec spec;
   private final HostLink host;
   private final PluginPackages packages;
   private final OutputLimiter output;
   private final ModuleLoader loader;
   private final Realm realm;
   private final AtomicBoolean ended = new AtomicBoolean();
+  private final BusyMeter busy;
+  private final Semaphore roomForEvents = new Semaphore(MAX_QUEUED_EVENTS);
   private volatile boolean loaded;
+  private volatile @Nullable HeapProbe heapProbe;
 
-  /** When a call was given up, if the script has not yielded since. */
-  private final AtomicLong abandonedAt = new AtomicLong(NEVER);
+  /** For the thread that reads frames only. */
+  private boolean losingEvents;
 
   /** For the realm's thread only. */
   private @Nullable Value adapter;
 
   PluginRealm(RealmSpec spec, HostLink host, JsEngine engine, Transpiler transpiler) {
-    this.spec = spec;
+    busy = new BusyMeter(spec.busyLimit());
     this.host = host;
     output = new OutputLimiter(line -> host.send(Kind.OUTPUT, "text", line), System::nanoTime);
     packages = new PluginPackages(spec.declaredPackages(), this::askForPackage);
@@ -64,30 +69,54 @@ final class PluginRealm implements RealmListener {
 
   void receive(Frame frame) throws IOException {
     switch (frame.kind()) {
-      case MESSAGE -> realm.post(() -> tellAdapter("receive", frame.json()));
+      case MESSAGE -> queueMessage(frame.parts());
+      case EVENT -> queueEvent(frame.json());
       case PACKAGE -> packages.answer(frame.payload());
       case CLOSE -> end("it was unloaded");
       case ABANDONED -> {
-        abandonedAt.compareAndSet(NEVER, System.nanoTime());
-        realm.post(() -> abandonedAt.set(NEVER));
+        if (busy.onAbandoned()) {
+          realm.post(busy::onYield);
+        }
       }
-      case OPEN, PING, OUTPUT, IMPORTED, ENDED, STUCK ->
+      case OPEN, PING, OUTPUT, IMPORTED, ENDED, STUCK, FULL ->
           throw new IOException("A realm cannot take " + frame.kind());
     }
   }
 
+  private void queueMessage(List<String> parts) {
+    if (parts.size() == 1) {
+      realm.post(() -> tellAdapter("receive", parts.get(0)));
+    } else {
+      Attachments attachments = new Attachments(parts.subList(1, parts.size()));
+      realm.post(() -> tellAdapter("receive", parts.get(0), realm.toScript(attachments)));
+    }
+  }
+
+  private void queueEvent(String json) {
+    boolean fits = roomForEvents.tryAcquire();
+    if (fits) {
+      realm.post(
+          () -> {
+            roomForEvents.release();
+            tellAdapter("receive", json);
+          });
+    } else if (!losingEvents) {
+      String note = "(it is " + MAX_QUEUED_EVENTS + " events behind, and loses the next ones)";
+      host.send(Kind.OUTPUT, "text", note);
+    }
+    losingEvents = !fits;
+  }
+
   /** Ends a script that holds its thread for too long. Loading has a deadline of its own. */
-  void enforceBusyLimit() {
-    if (!loaded) {
-      return;
+  void enforceBusyLimit(Duration passed) {
+    if (loaded) {
+      busy.tick(passed, realm.busyFor()).ifPresent(this::end);
     }
-    long limit = spec.busyLimit().toMillis();
-    long abandoned = abandonedAt.get();
-    if (realm.busyFor().toMillis() > limit) {
-      end("it computed for over " + limit + " ms without yielding (pluginHost.pluginBusyLimit)");
-    } else if (abandoned != NEVER && NANOSECONDS.toMillis(System.nanoTime() - abandoned) > limit) {
-      end("it was still blocked " + limit + " ms after a call was given up");
-    }
+  }
+
+  /** Nothing while the realm boots. */
+  Optional<HeapProbe> heapProbe() {
+    return Optional.ofNullable(heapProbe);
   }
 
   void end(String reason) {
@@ -140,6 +169,7 @@ final class PluginRealm implements RealmListener {
   }
 
   private Value connectAdapter() {
+    heapProbe = new HeapProbe(realm);
     Value connected = loader.createRequire(realm, ADAPTER.toString()).execute(ADAPTER.toString());
     connected.invokeMember("connect", realm.toScript(new Port()));
     adapter = connected;

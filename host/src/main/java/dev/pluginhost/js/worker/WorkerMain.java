@@ -43,7 +43,9 @@ public final class WorkerMain {
         });
     WorkerMain worker = new WorkerMain();
     Runtime.getRuntime().addShutdownHook(new Thread(worker::release, "shutdown"));
-    startDaemon("watchdog", new Watchdog(worker.realms.values()));
+    startDaemon(
+        "watchdog",
+        new Watchdog(worker.realms.values(), () -> worker.send(Frame.of(Frame.Kind.FULL, 0))));
     worker.listen();
     System.exit(0);
   }

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -33,7 +32,7 @@ class WorkerTest {
       new RealmSpec("plugin", Path.of(""), Map.of(), Duration.ZERO, Set.of());
 
   @RegisterExtension final World world = new World();
-  private final List<String> suspects = new CopyOnWriteArrayList<>();
+  private final Placement placement = new Placement(new FakeScheduler());
 
   private static final class Tenant implements RealmListener {
     final CompletableFuture<String> end = new CompletableFuture<>();
@@ -43,7 +42,7 @@ class WorkerTest {
     public void onFrame(Frame frame) {}
 
     @Override
-    public void onEnd(String reason, boolean withWorker) {
+    public void onEnd(String reason, boolean withSharedWorker) {
       end.complete(reason);
     }
 
@@ -65,7 +64,10 @@ class WorkerTest {
                 new Lifecycle()));
     Worker worker =
         new Worker(
-            children.start(List.of(command), world.root, world.variables), threads, suspects::add);
+            children.start(List.of(command), world.root, world.variables),
+            threads,
+            placement,
+            Placement.Group.COMMON);
     worker.listen();
     return worker;
   }
@@ -86,7 +88,8 @@ class WorkerTest {
     innocent.working = false;
     worker.check();
     assertThat(Wait.get(innocent.end)).contains("replaced");
-    assertThat(suspects).containsExactly("culprit");
+    assertThat(placement.groupOf("culprit").solitary()).isTrue();
+    assertThat(placement.groupOf("innocent")).isEqualTo(Placement.Group.COMMON);
   }
 
   @Test
@@ -102,7 +105,8 @@ class WorkerTest {
     }
     assertThat(List.of(Wait.get(busy.end), Wait.get(idle.end)))
         .containsOnly("its worker had stopped answering");
-    assertThat(suspects).containsExactly("busy");
+    assertThat(placement.groupOf("busy").solitary()).isTrue();
+    assertThat(placement.groupOf("idle")).isEqualTo(Placement.Group.COMMON);
   }
 
   @Test

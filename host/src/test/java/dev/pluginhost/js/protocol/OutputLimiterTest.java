@@ -1,4 +1,4 @@
-package dev.pluginhost.js.worker;
+package dev.pluginhost.js.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

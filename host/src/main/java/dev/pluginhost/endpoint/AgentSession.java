@@ -9,6 +9,8 @@ import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.project.Toolbox;
+import dev.pluginhost.supervisor.Presence;
+import dev.pluginhost.supervisor.Presence.Sign;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * One agent's conversation: its open requests, the host's questions to it, and what it wants to
  * hear.
  */
-final class AgentSession {
+final class AgentSession implements Presence {
   static final int MAX_SUBSCRIPTIONS = 1000;
 
   /** The key of the wish for log messages, which no resource's URI can be. */
@@ -41,6 +43,7 @@ final class AgentSession {
   private final Map<String, CompletableFuture<Void>> wishes = new ConcurrentHashMap<>();
 
   private final AtomicReference<@Nullable Consumer<JsonNode>> stream = new AtomicReference<>();
+  private volatile boolean hasListened;
   private volatile ObjectNode capabilities;
   private volatile Optional<LogLevel> logLevel = Optional.empty();
 
@@ -121,6 +124,7 @@ final class AgentSession {
    */
   Cancellable listen(Toolbox toolbox, Consumer<JsonNode> outlet) {
     stream.set(outlet);
+    hasListened = true;
     Cancellable watch =
         lists.watch(
             toolbox,
@@ -134,6 +138,14 @@ final class AgentSession {
 
   boolean isListening() {
     return stream.get() != null;
+  }
+
+  @Override
+  public Sign sign() {
+    if (isListening()) {
+      return Sign.HERE;
+    }
+    return hasListened ? Sign.GONE : Sign.UNKNOWN;
   }
 
   boolean isPresent() {

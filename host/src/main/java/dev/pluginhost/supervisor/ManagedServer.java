@@ -199,7 +199,7 @@ public final class ManagedServer {
 
   private boolean isConnectedFor(String sessionId) {
     Leases held = leases;
-    return held != null && held.of(sessionId).status().state() == ServerState.CONNECTED;
+    return held != null && held.isConnectedFor(sessionId);
   }
 
   private void switchTo(boolean on) {
@@ -218,7 +218,7 @@ public final class ManagedServer {
       }
       // The old process is told to end before the new one starts, as they may need the same port.
       release(old);
-      leases = new Leases(supervisors, key, run.toolsKnown(), onChange);
+      leases = new Leases(supervisors, key, run.toolsKnown(), queue, onChange);
       log.forget();
     } else {
       withoutLease =
@@ -238,9 +238,7 @@ public final class ManagedServer {
 
   private Cancellable handOver(Interest interest) {
     Leases held = leases;
-    return held == null
-        ? Cancellable.NONE
-        : held.of(interest.sessionId).supervisor().keep(interest);
+    return held == null ? Cancellable.NONE : held.keep(interest);
   }
 
   private void release(@Nullable Leases old) {
@@ -277,9 +275,15 @@ public final class ManagedServer {
                     .notRun(
                         failure, CallErrors.outlook(withoutLease, supervisors.scheduler.now())));
           } else if (!request.reply.isDone()) {
-            ServerSupervisor supervisor = held.use(request.caller.sessionId());
-            open.put(request, supervisor);
-            supervisor.submit(request);
+            held.use(request)
+                .ifPresentOrElse(
+                    supervisor -> {
+                      open.put(request, supervisor);
+                      supervisor.submit(request);
+                    },
+                    () ->
+                        request.reply.complete(
+                            new CallErrors(name, request).refused(held.whyFull())));
           }
         });
   }

@@ -81,7 +81,7 @@ final class ProjectRoutes implements HttpRoute.Group {
             arguments -> {
               CompletableFuture<Reply> reply =
                   project.toolbox().call(paramsOf(call, arguments), Caller.unattended("admin"));
-              call.whenOver(() -> reply.cancel(true));
+              call.cancelWhenOver(reply);
               return call.header("Accept").filter("text/event-stream"::equals).isPresent()
                   ? respondByEvent(call, project, reply)
                   : reply.thenAccept(known -> respond(call, project, known));

@@ -149,13 +149,20 @@ public final class HttpEndpoint implements HttpRoute.Group {
   private CompletableFuture<Void> answer(
       HttpCall call, AgentSession session, Toolbox toolbox, JsonNode body) {
     PostResponse response = new PostResponse(call, scheduler, EventStream.KEEP_ALIVE);
-    CompletableFuture<Optional<JsonNode>> handled =
-        protocol.handle(session, toolbox, body, response);
-    call.whenOver(() -> absences.onResponseOver(session, response, handled));
-    return handled.thenAccept(
-        AgentProtocol.expectsAnswer(body)
-            ? answer -> response.finish(HttpStatus.OK_200, answer)
-            : nothing -> response.accepted());
+    // Without the answer, which would stay in memory beside its unread bytes.
+    CompletableFuture<Void> answered = new CompletableFuture<>();
+    call.whenOver(() -> absences.onResponseOver(session, response, answered));
+    return protocol
+        .handle(session, toolbox, body, response)
+        .thenAccept(
+            answer -> {
+              answered.complete(null);
+              if (AgentProtocol.expectsAnswer(body)) {
+                response.finish(HttpStatus.OK_200, answer);
+              } else {
+                response.accepted();
+              }
+            });
   }
 
   private CompletableFuture<Void> answerAlone(HttpCall call, Toolbox toolbox, JsonNode body) {
@@ -179,7 +186,7 @@ public final class HttpEndpoint implements HttpRoute.Group {
             call, scheduler, listens ? EventStream.KEEP_ALIVE : EventStream.CANCELLATION_CHECK);
     CompletableFuture<Reply> reply =
         protocol.handleAlone(call.grant().id(), toolbox, body, response);
-    call.whenOver(() -> reply.cancel(true));
+    call.cancelWhenOver(reply);
     if (listens) {
       projects.whenMisplaced(
           call,

@@ -3,6 +3,7 @@ package dev.pluginhost.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pluginhost.concurrent.Pending;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.Pieces;
@@ -146,6 +147,13 @@ public final class HttpCall {
   /** Runs {@code action} when the response is complete, or the client is found to be gone. */
   public void whenOver(Runnable action) {
     Request.addCompletionListener(request, failure -> action.run());
+  }
+
+  /** Holds no work that is done, whose result would stay in memory beside its unread bytes. */
+  public void cancelWhenOver(CompletableFuture<?> work) {
+    Pending unfinished = new Pending();
+    unfinished.add(work);
+    whenOver(unfinished::cancelAll);
   }
 
   boolean isEncrypted() {

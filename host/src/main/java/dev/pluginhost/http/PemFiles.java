@@ -93,9 +93,12 @@ final class PemFiles {
   private static List<byte[]> blocksIn(Path file, String label) throws IOException {
     String text;
     try (InputStream in = Files.newInputStream(file)) {
-      text = new String(in.readNBytes(MAX_BYTES), ISO_8859_1);
+      text = new String(in.readNBytes(MAX_BYTES + 1), ISO_8859_1);
     } catch (IOException e) {
       throw new IOException("Cannot read " + file + ": " + Text.of(e), e);
+    }
+    if (text.length() > MAX_BYTES) {
+      throw new IOException(file + " is larger than the limit of " + (MAX_BYTES >> 20) + " MB");
     }
     try {
       return Pattern.compile("-----BEGIN " + label + "-----([^-]*+)-----END")

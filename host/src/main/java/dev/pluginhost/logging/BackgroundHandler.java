@@ -16,7 +16,7 @@ import java.util.logging.LogRecord;
  * the host's stderr must not freeze it.
  */
 final class BackgroundHandler extends Handler {
-  private static final int BACKLOG = 2000;
+  static final int BACKLOG = 2000;
 
   private final Handler target;
   private final ThreadPoolExecutor writer =

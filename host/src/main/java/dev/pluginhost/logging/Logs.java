@@ -76,11 +76,7 @@ public final class Logs {
 
   private static void addFile(Path state, Formatter format) {
     try {
-      String pattern =
-          PrivateFiles.createDirectories(state.resolve("logs")).toString().replace("%", "%%")
-              + "/host-%u.%g.log";
-      Handler file = utf8(new FileHandler(pattern, FILE_BYTES, FILES, true));
-      file.setFormatter(format);
+      Handler file = openFiles(state, format);
       file.setErrorManager(
           new ErrorManager() {
             @Override
@@ -92,6 +88,15 @@ public final class Logs {
     } catch (IOException e) {
       WriteFailures.report(state, e);
     }
+  }
+
+  static Handler openFiles(Path state, Formatter format) throws IOException {
+    String pattern =
+        PrivateFiles.createDirectories(state.resolve("logs")).toString().replace("%", "%%")
+            + "/host-%u.%g.log";
+    Handler file = utf8(new FileHandler(pattern, FILE_BYTES, FILES, true));
+    file.setFormatter(format);
+    return file;
   }
 
   /** Waits a moment for what has been logged to be written. */

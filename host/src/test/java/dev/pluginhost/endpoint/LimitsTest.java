@@ -5,24 +5,44 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.activity.Activity;
+import dev.pluginhost.activity.ScopeActivity;
+import dev.pluginhost.call.Reply;
+import dev.pluginhost.connection.Modern;
+import dev.pluginhost.http.AccessToken;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.project.Projects;
 import dev.pluginhost.testing.Agent;
+import dev.pluginhost.testing.FakeScheduler;
 import dev.pluginhost.testing.FakeServer;
+import dev.pluginhost.testing.ModernAgent;
 import dev.pluginhost.testing.RunningHost;
+import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class LimitsTest {
+  private static final Outlet NOWHERE =
+      new LineOutput(OutputStream.nullOutputStream(), Runnable::run);
+
   @RegisterExtension final World world = new World();
   private final FakeServer server = world.local("a");
 
@@ -90,6 +110,120 @@ class LimitsTest {
           .asString()
           .contains("ran progress");
     }
+  }
+
+  @Test
+  void aMessageThatIsTooDeepIsRefused() {
+    String deep = "[".repeat(Json.MAX_DEPTH + 1) + "]".repeat(Json.MAX_DEPTH + 1);
+
+    HttpResponse<String> refusal = world.start().send("POST", "/mcp", deep);
+
+    assertThat(refusal.statusCode()).isEqualTo(400);
+    assertThat(refusal.body()).contains("depth", "500");
+  }
+
+  @Test
+  void aBatchPastTheLimitIsRefusedWhole() {
+    RunningHost host = world.start();
+    String session = host.agent().session();
+    ArrayNode batch = Json.array();
+    IntStream.range(0, 100).forEach(id -> batch.add(JsonRpc.request(id, "ping", Json.object())));
+    assertThat(host.send("POST", "/mcp", batch.toString(), "Mcp-Session-Id", session).body())
+        .doesNotContain("error");
+
+    batch.add(JsonRpc.request(100, "ping", Json.object()));
+    String refusal = host.send("POST", "/mcp", batch.toString(), "Mcp-Session-Id", session).body();
+
+    assertThat(TestFiles.unchecked(() -> Json.parse(refusal)))
+        .hasSize(101)
+        .allSatisfy(answer -> assertThat(answer.toString()).contains("limit of 100", "not_run"));
+  }
+
+  @Test
+  void aSubscriptionPastTheLimitIsRefusedInBothEras() {
+    RunningHost host = world.start();
+    AgentSession session = new AgentSession("s", Json.object(), false);
+    ObjectNode listen = Json.object();
+    ArrayNode uris =
+        listen.putObject("notifications").putArray("resourceSubscriptions").add("more");
+    for (int i = 0; i < AgentSession.MAX_SUBSCRIPTIONS; i++) {
+      assertThat(session.wish("test://" + i)).isNotDone();
+      uris.add("test://" + i);
+    }
+
+    CompletableFuture<Reply> legacy =
+        new LegacyMethods(session, host.get(Projects.class).own().toolbox())
+            .answer("resources/subscribe", json("{'uri': 'more'}"), NOWHERE);
+    JsonNode modern =
+        new ModernAgent(host.url() + "/mcp", Json.object()).request(Modern.LISTEN, listen);
+
+    assertThat(Wait.get(legacy).toString()).contains("limit of 1000 subscriptions");
+    assertThat(modern.at("/error/message").asText()).contains("limit of 1000");
+  }
+
+  @Test
+  void aTokenWithTooManyCallsThatWaitForInputIsRefusedAlone() {
+    FakeScheduler clock = new FakeScheduler();
+    ParkedCalls parked = new ParkedCalls(clock);
+    for (int i = 0; i < ParkedCalls.MAX_PARKED; i++) {
+      assertThat(park(parked, "greedy").isError()).isFalse();
+    }
+
+    assertThat(park(parked, "greedy").toString()).contains("limit of 1000 calls", "may_have_run");
+    assertThat(park(parked, "other").isError()).isFalse();
+    clock.advance(Duration.ofMinutes(30));
+    assertThat(park(parked, "greedy").isError()).isFalse();
+  }
+
+  @Test
+  void aSessionPastTheLimitIsRebuiltFromItsId() {
+    Sessions sessions = new Sessions(new AccessToken(World.TOKEN));
+    String oldest = sessions.create("", json("{'sampling': {}}"));
+    WeakReference<AgentSession> kept = new WeakReference<>(sessions.find("", oldest).orElseThrow());
+
+    IntStream.range(0, 12_000).forEach(more -> sessions.create("", Json.object()));
+
+    Wait.untilAsserted(
+        () -> {
+          System.gc();
+          assertThat(kept.get()).isNull();
+        });
+    assertThat(sessions.find("", oldest).orElseThrow().capabilities().has("sampling")).isTrue();
+  }
+
+  @Test
+  void aSearchHasALimitOfHitsAndOfWords() {
+    ArrayNode tools = Json.array();
+    IntStream.range(0, 60).forEach(number -> tools.addObject().put("name", "thing_" + number));
+    world.configure(world.remote("b").set("extra-tools", tools.toString()));
+    Agent agent = world.start().agent("/mcp?tools=search");
+    String padding =
+        IntStream.range(0, 64).mapToObj(word -> "w" + word + " ").collect(Collectors.joining());
+
+    assertThat(agent.text("host_search_tools", "query", "thing", "limit", 60).split("b_thing"))
+        .hasSize(50 + 1);
+    assertThat(agent.text("host_search_tools", "query", padding + "thing")).isEqualTo("[]");
+  }
+
+  @Test
+  void onlyTheLatestCallsAreRecorded() {
+    RunningHost host = world.start();
+    Agent agent = host.agent();
+
+    IntStream.rangeClosed(0, 50).forEach(call -> agent.text("host_status"));
+
+    Wait.untilAsserted(
+        () ->
+            assertThat(host.get(Activity.class).scopes().get(0).snapshot().recent())
+                .hasSize(50)
+                .first()
+                .returns(51L, ScopeActivity.RecentCall::number));
+  }
+
+  private static Reply park(ParkedCalls parked, String owner) {
+    return parked.park(
+        new StatelessCall("tools/call", Json.object(), NOWHERE, owner, Optional.empty(), parked),
+        Json.object());
   }
 
   private static Socket post(RunningHost host, String headers, String body) throws IOException {

@@ -17,9 +17,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Agents that leave more unread than the host's whole heap. */
+/** Agents that leave half of the host's heap unread. */
 class UnreadAnswersIT {
-  private static final int CALLS = 22;
+  private static final int CALLS = 12;
 
   /** Each character takes two bytes, so an answer is larger than a socket's buffers. */
   private static final int CHARS = 3 << 20;

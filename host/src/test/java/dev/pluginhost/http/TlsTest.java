@@ -65,6 +65,8 @@ class TlsTest {
         .hasMessageContainingAll("key.pem", "openssl pkey");
     install(first.certificate(), second.key());
     assertThatThrownBy(() -> PemFiles.load(files)).hasMessageContaining("for another key");
+    install(first.certificate() + " ".repeat(1 << 20), first.key());
+    assertThatThrownBy(() -> PemFiles.load(files)).hasMessageContaining("limit of 1 MB");
   }
 
   @Test

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.catalogue.Route;
-import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.connection.Modern;
 import dev.pluginhost.connection.ParamHeaders;
 import dev.pluginhost.http.HttpCall;
@@ -56,11 +55,7 @@ final class ModernHeaders {
           mismatch(call, "Mcp-Name", name)
               .or(
                   () ->
-                      name.flatMap(
-                              tool ->
-                                  toolbox
-                                      .listNow(ListKind.TOOLS)
-                                      .flatMap(table -> table.find(tool)))
+                      name.flatMap(toolbox::toolNow)
                           .flatMap(tool -> checkArguments(call, tool, params)));
       default -> Optional.empty();
     };

@@ -25,22 +25,29 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
 
 /** One request, and the means to respond to it. */
 public final class HttpCall {
+  /** A body up to this size is always taken, whatever other clients have sent. */
+  private static final int SMALL_BODY_BYTES = 64 << 10;
+
   private final Request request;
   private final Response response;
   private final Callback done;
   private final Backlog backlog;
+  private final Intake intake;
   private final AtomicBoolean responded = new AtomicBoolean();
+  private Intake.@Nullable Share share;
   private Map<String, String> pathParameters = Map.of();
   private volatile Grant grant = Grant.STRANGER;
 
-  HttpCall(Request request, Response response, Callback done, Backlog backlog) {
+  HttpCall(Request request, Response response, Callback done, Backlog backlog, Intake intake) {
     this.request = request;
     this.response = response;
     this.done = done;
     this.backlog = backlog;
+    this.intake = intake;
   }
 
   public Optional<String> header(String name) {
@@ -190,6 +197,10 @@ public final class HttpCall {
       }
       received.writeBytes(BufferUtil.toArray(chunk.getByteBuffer()));
       chunk.release();
+      if (received.size() > SMALL_BODY_BYTES && !share().growTo(received.size())) {
+        body.completeExceptionally(Intake.refusal());
+        return;
+      }
       if (chunk.isLast()) {
         body.complete(received.toByteArray());
         return;
@@ -200,5 +211,13 @@ public final class HttpCall {
             HttpStatus.PAYLOAD_TOO_LARGE_413,
             "InvalidRequestError",
             "The body is larger than the limit of " + (Json.MAX_MESSAGE_BYTES >> 20) + " MB"));
+  }
+
+  private Intake.Share share() {
+    if (share == null) {
+      share = intake.share();
+      whenOver(share::close);
+    }
+    return share;
   }
 }

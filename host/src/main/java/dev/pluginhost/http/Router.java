@@ -31,6 +31,7 @@ final class Router extends Handler.Abstract.NonBlocking {
 
   private final AccessGuard guard;
   private final Backlog backlog;
+  private final Intake intake = new Intake();
   private final Set<HttpRoute.Observer> observers;
   private final List<Compiled> routes;
 
@@ -53,7 +54,7 @@ final class Router extends Handler.Abstract.NonBlocking {
   public boolean handle(Request request, Response response, Callback done) {
     // A request that waits for a server is not idle; its own deadline ends it.
     request.addIdleTimeoutListener(timeout -> false);
-    HttpCall call = new HttpCall(request, response, done, backlog);
+    HttpCall call = new HttpCall(request, response, done, backlog, intake);
     // Split before decoding, since a server's name may hold a slash.
     List<String> path = SEGMENTS.splitToList(request.getHttpURI().getPath());
     Compiled found = find(request.getMethod(), path);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Caller;
 import dev.pluginhost.call.LogLevel;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.catalogue.Route;
 import dev.pluginhost.catalogue.ToolTable;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
@@ -89,6 +90,11 @@ public final class Toolbox {
   /** A list as it is now, unless it is too early to say. */
   public Optional<ToolTable> listNow(ListKind kind) {
     return project.lastView().filter(selection::isWorthListing).map(view -> shown(kind, view));
+  }
+
+  /** The tool that this name stands for now, if that is known. It serialises no list. */
+  public Optional<Route> toolNow(String name) {
+    return project.lastView().flatMap(view -> tableOf(ListKind.TOOLS, view).find(name));
   }
 
   /** The digest of the list that this endpoint showed before the host was restarted. */
@@ -192,19 +198,21 @@ public final class Toolbox {
   }
 
   private ToolTable shown(ListKind kind, ProjectView view) {
-    ToolTable table =
-        kind == ListKind.TOOLS && isSearching()
-            ? view.tables()
-                .inPlaceOf(
-                    selection,
-                    all -> new SearchTools(all, new ToolCalls(project, selection)).listed())
-            : view.tables().of(kind, selection);
+    ToolTable table = tableOf(kind, view);
     // Anybody can name a server, so only one that exists, or did, takes up room.
     if (selection.server().map(view.servers()::containsKey).orElse(true)
         || project.recollection().hasList(label(kind))) {
       project.recollection().noteList(label(kind), table.digest());
     }
     return table;
+  }
+
+  private ToolTable tableOf(ListKind kind, ProjectView view) {
+    return kind == ListKind.TOOLS && isSearching()
+        ? view.tables()
+            .inPlaceOf(
+                selection, all -> new SearchTools(all, new ToolCalls(project, selection)).listed())
+        : view.tables().of(kind, selection);
   }
 
   private boolean isSearching() {

@@ -76,6 +76,12 @@ class NamedTokensTest {
   }
 
   @Test
+  void aLifetimePastTheLimitIsRefused() {
+    assertThat(world.run("token", "create", "alice", "--tools", "*", "--days", "36501").err())
+        .contains("1 to 36500");
+  }
+
+  @Test
   void theListSaysWhatEachAllows() {
     world.variables.put("PLUGIN_HOST_TOKENS_DIR", "for-replicas");
     Path elsewhere = world.root.resolve("on-another-machine");

@@ -2,7 +2,9 @@ package dev.pluginhost.endpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.pluginhost.connection.Revisions;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
@@ -13,12 +15,15 @@ import dev.pluginhost.testing.RawPost;
 import dev.pluginhost.testing.RunningHost;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Agents that leave half of the host's heap unread. */
-class UnreadAnswersIT {
+/** Agents that would fill the host's heap. */
+class SmallHeapIT {
   private static final int CALLS = 12;
 
   /** Each character takes two bytes, so an answer is larger than a socket's buffers. */
@@ -34,7 +39,7 @@ class UnreadAnswersIT {
   }
 
   @Test
-  void overHttpTheHostHangsUpOnThemAndServesTheOthers() {
+  void theHostHangsUpOnAgentsThatDoNotReadAndServesTheOthers() {
     RunningHost host = world.startJar();
     Agent reader = host.agent();
     String deaf = host.agent().session();
@@ -59,6 +64,28 @@ class UnreadAnswersIT {
     assertThat(server.events("initialize")).hasSize(1);
     Wait.untilAsserted(() -> assertThat(host.log()).contains("Hung up on", "MB of unread answers"));
     assertThat(host.log()).doesNotContain("OutOfMemoryError");
+  }
+
+  @Test
+  void aLargeRequestIsRefusedWhileOpenOnesFillTheirShare() {
+    RunningHost host = world.startJar();
+    Agent agent = host.agent();
+    String text = "x".repeat(1 << 20);
+    List<CompletableFuture<JsonNode>> calls = new ArrayList<>();
+    server.set("hold");
+
+    do {
+      calls.add(agent.call("a_hold", "tag", "held", "text", text));
+      Wait.until(() -> Iterables.getLast(calls).isDone() || server.runsOf("held") == calls.size());
+    } while (!Iterables.getLast(calls).isDone());
+
+    assertThat(calls.remove(calls.size() - 1).join().toString())
+        .contains("open requests hold more than the limit", "did not run");
+    assertThat(agent.text("a_echo", "text", "small")).isEqualTo("small");
+    server.clear("hold");
+    assertThat(calls)
+        .allSatisfy(call -> assertThat(Agent.textOf(Wait.get(call))).isEqualTo("ran hold"));
+    assertThat(agent.text("a_echo", "text", text).length()).isEqualTo(text.length());
   }
 
   private static long endedCalls(RunningHost host) {

@@ -80,8 +80,8 @@ class WorkerFailureTest {
       strings = {
         "for (globalThis.all = new Map(); ; await new Promise(r => setTimeout(r, 2))) all.set(all.size, new Uint8Array(1 << 19))",
         "for (const all = []; ; await new Promise(r => setTimeout(r, 2))) all.push(new Uint8Array(1 << 19))",
-        "const all = []; for (;;) all.push(new Array(1e5).fill(all.length))",
-        "Array.from({length: 1e4}, (_, i) => new Array(1e5).fill(i))",
+        "const all = []; for (;;) all.push(Buffer.alloc(1 << 16))",
+        "Array.from({length: 1e5}, () => new Uint8Array(1 << 12))",
         "let list; for (;;) list = {next: list, a: {}, b: []}"
       })
   void thePluginThatHoldsTheHeapIsEndedAndNotOneThatMakesGarbage(String leak) throws Exception {
@@ -95,6 +95,18 @@ class WorkerFailureTest {
     assertThat(project.text("enough")).isEqualTo("1");
     assertThat(textOf(resultOf(churning))).isEqualTo("2");
     assertThat(project.text("calm")).isEqualTo("calm");
+  }
+
+  /** Parsed code belongs to the engine that all plugins share. */
+  @Test
+  void aHeapThatNobodyCanBeShownToHoldBlamesNobody() throws Exception {
+    project.load(
+        "plugins/coder.js",
+        toolPlugin(
+            "code",
+            "const all = [], pad = ' '.repeat(1 << 19); for (;;) all.push(Function(pad + all.length))"));
+
+    assertThat(project.failure("code", "{}")).contains("no single plugin could be shown");
   }
 
   @Test

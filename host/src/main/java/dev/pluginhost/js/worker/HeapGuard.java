@@ -30,39 +30,54 @@ final class HeapGuard {
           .max(Comparator.comparingLong(pool -> pool.getUsage().getMax()))
           .orElseThrow();
   private final long capacity = oldGeneration.getUsage().getMax();
+  private final Collection<PluginRealm> realms;
+  private final Departures departures;
   private final Runnable onFull;
   private double limit = NEARLY_FULL;
 
   /**
+   * @param realms a live view
    * @param onFull told when the heap is full, and ending a realm would be a guess
    */
-  HeapGuard(Runnable onFull) {
+  HeapGuard(Collection<PluginRealm> realms, Departures departures, Runnable onFull) {
+    this.realms = realms;
+    this.departures = departures;
     this.onFull = onFull;
   }
 
-  /** Returns whether it has ended a realm. */
-  boolean check(Collection<PluginRealm> realms) {
+  void check() {
     double filled = filled();
     if (filled <= limit) {
       limit = filled <= NEARLY_FULL ? NEARLY_FULL : limit;
-      return false;
+      return;
     }
-    Map<HeapProbe, PluginRealm> owners = new HashMap<>();
-    realms.forEach(realm -> realm.heapProbe().ifPresent(probe -> owners.put(probe, realm)));
+    Map<HeapProbe, PluginRealm> living = living();
     // Halted first, or the culprit would use up the rest while it is being looked for.
-    try (HeapCensus census = new HeapCensus(owners.keySet())) {
-      System.gc();
-      return filled() > limit && endLargest(census, owners);
+    try (HeapCensus census = new HeapCensus(living.keySet())) {
+      departures.awaitAllBut(living.values());
+      if (staysAboveLimit() && (!departures.awaitRelease() || staysAboveLimit())) {
+        endLargest(census, living);
+      }
     }
   }
 
-  private boolean endLargest(HeapCensus census, Map<HeapProbe, PluginRealm> owners) {
+  private Map<HeapProbe, PluginRealm> living() {
+    Map<HeapProbe, PluginRealm> living = new HashMap<>();
+    for (PluginRealm realm : realms) {
+      if (!realm.hasEnded()) {
+        realm.heapProbe().ifPresent(probe -> living.put(probe, realm));
+      }
+    }
+    return living;
+  }
+
+  private void endLargest(HeapCensus census, Map<HeapProbe, PluginRealm> living) {
     double filled = filled();
     long used = (long) (filled * capacity);
     Optional<HeapCensus.Holder> largest =
         census.largestHolder((long) (SIGNIFICANT * used), (capacity - used) / 3);
     if (largest.isPresent()) {
-      requireNonNull(owners.get(largest.get().probe()))
+      requireNonNull(living.get(largest.get().probe()))
           .end(
               ("the heap that plugins share was nearly full (pluginHost.pluginHeapMegabytes), and"
                       + " it held more than any other: at least %d MB")
@@ -72,7 +87,11 @@ final class HeapGuard {
     } else {
       limit = Math.min(FULL, filled + STEP);
     }
-    return largest.isPresent();
+  }
+
+  private boolean staysAboveLimit() {
+    System.gc();
+    return filled() > limit;
   }
 
   private double filled() {

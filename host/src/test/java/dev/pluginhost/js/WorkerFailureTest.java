@@ -74,14 +74,17 @@ class WorkerFailureTest {
     project.close();
   }
 
-  /** In a global, a suspended function, a running one, a built-in, and in small objects. */
+  /**
+   * In a global, a suspended function, a running one, a built-in, and in small objects. Those that
+   * allocate fast stop at 115 MB, so that the outcome does not depend on who gets the processor.
+   */
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "for (globalThis.all = new Map(); ; await new Promise(r => setTimeout(r, 2))) all.set(all.size, new Uint8Array(1 << 19))",
-        "for (const all = []; ; await new Promise(r => setTimeout(r, 2))) all.push(new Uint8Array(1 << 19))",
-        "const all = []; for (;;) all.push(Buffer.alloc(1 << 16))",
-        "Array.from({length: 1e5}, () => new Uint8Array(1 << 12))",
+        "for (globalThis.all = new Map(); all.size < 230; await new Promise(setImmediate)) all.set(all.size, new Uint8Array(1 << 19)); await new Promise(() => {})",
+        "const all = Array.from({length: 230}, () => Buffer.alloc(1 << 19)); await new Promise(r => setTimeout(r, 1e6))",
+        "const all = Array.from({length: 230}, () => Buffer.alloc(1 << 19)); for (;;) {}",
+        "Array.from({length: 231}, (_, i) => { while (i === 230) {} return new Uint8Array(1 << 19) })",
         "let list; for (;;) list = {next: list, a: {}, b: []}"
       })
   void thePluginThatHoldsTheHeapIsEndedAndNotOneThatMakesGarbage(String leak) throws Exception {
@@ -104,7 +107,7 @@ class WorkerFailureTest {
         "plugins/coder.js",
         toolPlugin(
             "code",
-            "const all = [], pad = ' '.repeat(1 << 19); for (;;) all.push(Function(pad + all.length))"));
+            "const all = [], names = 'a,'.repeat(1e4); for (;;) all.push(Function(`[${names}${all.length}]`))"));
 
     assertThat(project.failure("code", "{}")).contains("no single plugin could be shown");
   }

@@ -124,6 +124,7 @@ public final class EmbeddedHost implements AutoCloseable {
     private final Map<String, String> variables = new HashMap<>(System.getenv());
     private final List<PluginSource> plugins = new ArrayList<>();
     private final Map<String, ServerEntry> servers = new LinkedHashMap<>();
+    private final List<String> secretOptions = new ArrayList<>();
     private Path directory = Path.of("");
 
     private Builder() {}
@@ -168,7 +169,9 @@ public final class EmbeddedHost implements AutoCloseable {
         throw new IllegalArgumentException("There is a plugin " + id + " already");
       }
       int rank = Integer.MIN_VALUE + plugins.size();
-      plugins.add(new ProgramSource(id, rank, PlainJson.object(options), factory));
+      ObjectNode given = PlainJson.object(options);
+      secretOptions.addAll(Secrets.in(given));
+      plugins.add(new ProgramSource(id, rank, given, factory));
       return this;
     }
 
@@ -197,6 +200,7 @@ public final class EmbeddedHost implements AutoCloseable {
       Environment environment =
           new Environment(variables, directory.toAbsolutePath(), Environment.Os.current());
       Secrets secrets = new Secrets();
+      secretOptions.forEach(secrets::add);
       Runnable endMasking = MaskedLogger.maskWith(text -> secrets.mask(Text.oneLine(text)));
       Host host;
       try {

@@ -1,5 +1,6 @@
 package dev.pluginhost.platform;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
@@ -100,6 +101,18 @@ public final class Secrets {
       }
     }
     found.removeIf(String::isBlank);
+    return found;
+  }
+
+  /** The secrets anywhere in a config, such as a provider's {@code apiKey}. */
+  public static List<String> in(JsonNode value) {
+    List<String> found = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> field : value.properties()) {
+      if (field.getValue().isTextual()) {
+        found.addAll(in(field.getKey(), field.getValue().asText()));
+      }
+    }
+    value.forEach(child -> found.addAll(in(child)));
     return found;
   }
 

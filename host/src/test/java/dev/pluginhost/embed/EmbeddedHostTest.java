@@ -133,17 +133,21 @@ class EmbeddedHostTest {
   void secretsAreMaskedInTheProgramsOwnLog() throws Exception {
     world.variables.put("DB_PASSWORD", "from-the-environment");
     FakeServer server = world.remote("a");
-    server.set("extra-tools", "[{\"name\": \"from-the-environment, from-the-entry\"}]");
+    server.set(
+        "extra-tools", "[{\"name\": \"from-the-environment, from-the-entry, from-the-options\"}]");
     ObjectNode config = World.configOf(server);
     config.withObject("/mcp/a/headers").put("X-Key", "from-the-entry");
     world.configure(config);
     RecordedLog log = world.closeLater(new RecordedLog());
 
-    try (EmbeddedHost host = builder().start()) {
+    try (EmbeddedHost host =
+        builder().plugin("p", Map.of("apiKey", "from-the-options"), TestPlugin::new).start()) {
       host.tools();
     }
 
-    assertThat(log.text()).contains("tool \"***, ***\" was repaired").doesNotContain("from-the-");
+    assertThat(log.text())
+        .contains("tool \"***, ***, ***\" was repaired")
+        .doesNotContain("from-the-");
   }
 
   private EmbeddedHost.Builder builder() {

@@ -11,6 +11,7 @@ import dev.pluginhost.http.HttpCall;
 import dev.pluginhost.http.HttpError;
 import dev.pluginhost.http.HttpRoute;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.project.Arrival;
 import dev.pluginhost.project.Project;
 import dev.pluginhost.project.ProjectView;
 import jakarta.inject.Inject;
@@ -36,13 +37,17 @@ final class HookRoutes implements HttpRoute.Group {
     CompletableFuture<Verdict> verdict =
         Futures.then(
             call.json(),
-            body ->
-                Futures.then(project.view(), view -> view.hooks().check(invocation(body, view))));
+            body -> {
+              Caller caller = Caller.unattended(body.path("sessionID").asText("hooks"));
+              Arrival arrival = new Arrival(project, caller);
+              return Futures.then(
+                  project.view(), view -> view.hooks().check(invocation(body, arrival, view)));
+            });
     call.whenOver(() -> verdict.cancel(true));
     return verdict.thenAccept(outcome -> call.respond(HttpStatus.OK_200, toJson(outcome)));
   }
 
-  private static Invocation invocation(JsonNode body, ProjectView view) {
+  private static Invocation invocation(JsonNode body, Arrival arrival, ProjectView view) {
     JsonNode tool = body.path("tool");
     JsonNode arguments = body.hasNonNull("args") ? body.path("args") : Json.object();
     if (!tool.isTextual() || tool.asText().isEmpty()) {
@@ -51,7 +56,7 @@ final class HookRoutes implements HttpRoute.Group {
     if (!arguments.isObject()) {
       throw HttpError.badRequest("\"args\" must be a JSON object");
     }
-    Caller caller = Caller.unattended(body.path("sessionID").asText("hooks"));
+    Caller caller = arrival.forTool(tool.asText(), view);
     ObjectNode params = Json.object().put("name", tool.asText()).set("arguments", arguments);
     return new Invocation(tool.asText(), params, caller, view.permissions().approverFor(caller));
   }

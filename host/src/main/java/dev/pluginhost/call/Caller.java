@@ -3,6 +3,8 @@ package dev.pluginhost.call;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +22,17 @@ public interface Caller {
 
   /** Sends {@code elicitation/create} to the agent. Cancelling withdraws the question. */
   CompletableFuture<Reply> elicit(ObjectNode params);
+
+  /** Puts a yes-or-no question to the person. Cancelling withdraws it. */
+  default CompletableFuture<Boolean> confirm(String question) {
+    ObjectNode params = Json.object().put("message", question);
+    params.putObject("requestedSchema").put("type", "object").putObject("properties");
+    return Futures.map(
+        elicit(params),
+        reply ->
+            reply instanceof Reply.Result result
+                && result.value().path("action").asText().equals("accept"));
+  }
 
   /** The way back for a server's questions and messages. */
   default Backchannel backchannel() {

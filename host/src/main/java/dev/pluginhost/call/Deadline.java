@@ -61,6 +61,12 @@ public final class Deadline {
             .formatted(timeout.toMillis(), Setting.EXECUTION_TIMEOUT.key());
   }
 
+  /** Words an expiry before the tool was reached. {@code where} follows "It was". */
+  public String missed(String where) {
+    return "The call did not run, since it did not reach its tool within %s. It was %s."
+        .formatted(describe(), where);
+  }
+
   /** Ends as {@code work} does, or else with {@code late} at the deadline, which cancels it. */
   public <T> CompletableFuture<T> limit(CompletableFuture<T> work, Supplier<T> late) {
     if (work.isDone()) {

@@ -21,6 +21,11 @@ public record Invocation(String tool, ObjectNode params, Caller caller, Approver
     return new Invocation(tool, changed.set("arguments", arguments), caller, approver);
   }
 
+  /** Only for a call that is {@linkplain TrackedCaller tracked}, as all are that meet a stage. */
+  public Deadline deadline() {
+    return caller.deadline().orElseThrow();
+  }
+
   /** Decides, by the project's rules and if need be by asking, on what a tool wants to do. */
   @FunctionalInterface
   public interface Approver {

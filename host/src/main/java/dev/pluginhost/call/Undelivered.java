@@ -40,6 +40,16 @@ public enum Undelivered {
         Json.object().put("code", JsonRpc.INTERNAL_ERROR).put("message", text).set("data", marks));
   }
 
+  /** Puts this mark back on a tool's result that a hook has rewritten. */
+  public Reply mark(ObjectNode result) {
+    ObjectNode marks = Json.object();
+    if (result.get("_meta") instanceof ObjectNode others) {
+      marks.setAll(others);
+    }
+    ObjectNode marked = Json.object().setAll(result);
+    return new Reply.Result(marked.set("_meta", marks.put(KEY, label())));
+  }
+
   private String label() {
     return Ascii.toLowerCase(name());
   }

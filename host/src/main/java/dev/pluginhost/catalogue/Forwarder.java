@@ -36,7 +36,9 @@ public record Forwarder(String owner, ManagedServer server) {
       String method, ObjectNode params, Caller caller, boolean idempotent) {
     return new InputRounds(
             round -> server.request(method, round, caller, idempotent),
-            caller.backchannel(),
+            caller,
+            method.equals("tools/call"),
+            owner,
             server.root())
         .run(params);
   }

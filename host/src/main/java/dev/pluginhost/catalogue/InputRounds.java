@@ -5,7 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Backchannel;
+import dev.pluginhost.call.Caller;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.connection.Modern;
 import dev.pluginhost.connection.Roots;
@@ -22,7 +24,11 @@ import java.util.function.Function;
  * asked in its own era's manner, and rules and hooks see one call.
  */
 record InputRounds(
-    Function<ObjectNode, CompletableFuture<Reply>> send, Backchannel agent, Path root) {
+    Function<ObjectNode, CompletableFuture<Reply>> send,
+    Caller caller,
+    boolean isToolCall,
+    String server,
+    Path root) {
   private static final int MAX_ROUNDS = 100;
 
   CompletableFuture<Reply> run(ObjectNode params) {
@@ -35,7 +41,10 @@ record InputRounds(
         reply -> {
           if (!(reply instanceof Reply.Result result)
               || !result.value().path("resultType").asText().equals(Modern.INPUT_REQUIRED)) {
-            return completedFuture(reply);
+            boolean turnedAway =
+                number > 1 && Undelivered.in(reply).filter(Undelivered.NOT_RUN::equals).isPresent();
+            return completedFuture(
+                turnedAway ? cutOff("the input did not reach it. " + causeOf(reply)) : reply);
           }
           if (number == MAX_ROUNDS) {
             return completedFuture(
@@ -46,16 +55,44 @@ record InputRounds(
                         + " rounds"));
           }
           return Futures.then(
-              gather(result.value().path("inputRequests")),
+              inTime(gather(result.value().path("inputRequests"))),
               gathered ->
-                  gathered instanceof Reply.Result answers
+                  gathered instanceof Reply.Result answers && Undelivered.in(gathered).isEmpty()
                       ? round(retry(params, result.value(), answers.value()), number + 1)
                       : completedFuture(gathered));
         });
   }
 
+  private CompletableFuture<Reply> inTime(CompletableFuture<Reply> input) {
+    return caller
+        .deadline()
+        .map(
+            deadline ->
+                deadline.limit(
+                    input, () -> cutOff("the agent gave none within " + deadline.describe() + ".")))
+        .orElse(input);
+  }
+
+  /** The server has had the call since the first round, whatever becomes of a later one. */
+  private Reply cutOff(String why) {
+    return Undelivered.MAY_HAVE_RUN.reply(
+        isToolCall,
+        "MCP server \"%s\" began the call and asked for input, but %s\nThe call may have run. Check its effect before you repeat it."
+            .formatted(server, why));
+  }
+
+  /** The first line of the supervisor's error. The rest says that nothing ran. */
+  private static String causeOf(Reply notRun) {
+    String text =
+        notRun instanceof Reply.Fault fault
+            ? fault.message()
+            : ((Reply.Result) notRun).value().at("/content/0/text").asText();
+    return text.lines().findFirst().orElse("");
+  }
+
   /** The host knows the roots for an agent that does not. */
   private CompletableFuture<Reply> gather(JsonNode questions) {
+    Backchannel agent = caller.backchannel();
     ObjectNode forAgent = Json.object();
     ObjectNode own = Json.object();
     for (Map.Entry<String, JsonNode> question : questions.properties()) {

@@ -81,6 +81,10 @@ public final class ProjectConfig {
     return settings;
   }
 
+  public Environment.Os os() {
+    return environment.os();
+  }
+
   public Rules rules() {
     return rules;
   }

@@ -1,7 +1,10 @@
 package dev.pluginhost.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -16,6 +19,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** The host's one JSON codec. */
 public final class Json {
@@ -24,17 +29,25 @@ public final class Json {
 
   public static final int MAX_DEPTH = 500;
 
+  /** Reading a number takes time that grows with the square of its length. */
+  public static final int MAX_NUMBER_DIGITS = 10_000;
+
   private static final JsonFactory STREAMS =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxStringLength(MAX_MESSAGE_BYTES)
+                  .maxNumberLength(MAX_NUMBER_DIGITS)
                   .maxNestingDepth(MAX_DEPTH)
                   .build())
           // What was read at the limit must still fit when it is wrapped in an envelope.
           .streamWriteConstraints(
               StreamWriteConstraints.builder().maxNestingDepth(2 * MAX_DEPTH).build())
           .build();
+
+  /** An escape, with the digits of a surrogate's as group 1. */
+  private static final Pattern ESCAPE =
+      Pattern.compile("\\\\(?:u([dD][89a-fA-F]\\p{XDigit}{2})|.)");
 
   private Json() {}
 
@@ -50,11 +63,34 @@ public final class Json {
   public static JsonNode parse(byte[] json) throws IOException {
     try (JsonParser parser = STREAMS.createParser(json)) {
       return Trees.read(parser);
+    } catch (JsonParseException e) {
+      return despiteLoneSurrogateInKey(e, () -> new String(json, UTF_8));
     }
   }
 
   public static JsonNode parse(String json) throws IOException {
     try (JsonParser parser = STREAMS.createParser(json)) {
+      return Trees.read(parser);
+    } catch (JsonParseException e) {
+      return despiteLoneSurrogateInKey(e, () -> json);
+    }
+  }
+
+  /** JSON allows half a surrogate pair in a key. Jackson does only where it is not escaped. */
+  private static JsonNode despiteLoneSurrogateInKey(
+      JsonParseException refusal, Supplier<String> json) throws IOException {
+    if (!reason(refusal).contains("surrogate") || !reason(refusal).contains("field name")) {
+      throw refusal;
+    }
+    String unescaped =
+        ESCAPE
+            .matcher(json.get())
+            .replaceAll(
+                escape ->
+                    escape.group(1) == null
+                        ? "$0"
+                        : Character.toString(Integer.parseInt(escape.group(1), 16)));
+    try (JsonParser parser = STREAMS.createParser(unescaped)) {
       return Trees.read(parser);
     }
   }

@@ -23,7 +23,7 @@ final class Trees {
 
   private Trees() {}
 
-  /** The only value of the input, or a missing node if it is empty. Numbers keep every digit. */
+  /** The only value of the input, or a missing node if it is empty. Numbers keep their spelling. */
   static JsonNode read(JsonParser parser) throws IOException {
     JsonNode value = parser.nextToken() == null ? NODES.missingNode() : current(parser);
     if (parser.nextToken() != null) {
@@ -93,7 +93,7 @@ final class Trees {
       case VALUE_STRING -> NODES.textNode(parser.getText());
       case VALUE_NUMBER_INT ->
           switch (parser.getNumberType()) {
-            case INT -> NODES.numberNode(parser.getIntValue());
+            case INT -> small(parser);
             case LONG -> NODES.numberNode(parser.getLongValue());
             default -> NODES.numberNode(parser.getBigIntegerValue());
           };
@@ -104,9 +104,16 @@ final class Trees {
     };
   }
 
+  private static JsonNode small(JsonParser parser) throws IOException {
+    int value = parser.getIntValue();
+    return value == 0 && parser.getTextLength() > 1
+        ? SpelledNumbers.NEGATIVE_ZERO
+        : NODES.numberNode(value);
+  }
+
   private static JsonNode decimal(JsonParser parser) throws IOException {
     try {
-      return NODES.numberNode(parser.getDecimalValue());
+      return SpelledNumbers.decimal(parser.getDecimalValue(), parser.getText());
     } catch (NumberFormatException e) {
       throw new JsonParseException(parser, "A number's exponent is too large", e);
     }

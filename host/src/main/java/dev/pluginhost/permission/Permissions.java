@@ -1,21 +1,18 @@
 package dev.pluginhost.permission;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.pluginhost.permission.Access.ANY;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import dev.pluginhost.call.CallHandler;
 import dev.pluginhost.call.Caller;
 import dev.pluginhost.call.Invocation;
-import dev.pluginhost.call.Reply;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.config.Policy;
 import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.config.Rule;
 import dev.pluginhost.config.Rules;
 import dev.pluginhost.config.Setting;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.config.Settings;
 import dev.pluginhost.platform.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -24,58 +21,75 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
- * A project's policies and rules, as the first stage of a call. Unless a policy denies it, the last
- * rule that matches decides, and with none a call is allowed.
+ * A project's policies and rules. Unless a policy denies it, the last rule that matches decides,
+ * and with none a call is allowed.
  *
  * @param agentApproves whether {@code ask} is left to the agent's own prompts
+ * @param guardsResources whether reads of resources meet the rules and the before-hooks
+ * @param guardsPrompts the same for prompts
  */
-public record Permissions(Rules rules, Policies policies, boolean agentApproves) {
+public record Permissions(
+    Rules rules,
+    Policies policies,
+    boolean agentApproves,
+    boolean guardsResources,
+    boolean guardsPrompts) {
   public static final Permissions NONE =
-      new Permissions(Rules.NONE, new Policies(List.of()), false);
-
-  /** A tool call has no resource, and OpenCode matches it as this. */
-  private static final String ANY = "*";
-
-  private static final int SHOWN_ARGUMENTS = 2000;
+      new Permissions(Rules.NONE, new Policies(List.of()), false, false, false);
 
   public static Permissions of(ProjectConfig config) {
+    Settings settings = config.settings();
     return new Permissions(
         config.rules(),
-        new Policies(config.policies()),
-        config.settings().choice(Setting.ASK).equals("agent"));
+        new Policies(config.policies(), config.os()),
+        settings.choice(Setting.ASK).equals("agent"),
+        settings.flag(Setting.GUARD_RESOURCES),
+        settings.flag(Setting.GUARD_PROMPTS));
   }
 
   public boolean denies(String tool) {
-    return restriction(tool, ANY).filter(rule -> rule.effect() == Rule.Effect.DENY).isPresent();
+    return restriction(tool, ANY).filter(Permissions::isDenial).isPresent();
   }
 
-  /** Passes the call to {@code next} if the rules, and where they say so the person, allow it. */
-  public CompletableFuture<Reply> call(Invocation invocation, CallHandler next) {
-    Optional<Rule> restriction = restriction(invocation.tool(), ANY);
+  /** Why the rules forbid this outright, if they do. */
+  public Optional<String> denial(Access access) {
+    return restriction(access.action(), access.resource())
+        .filter(Permissions::isDenial)
+        .map(
+            rule ->
+                "%s is denied by the rule \"%s\" at %s."
+                    .formatted(access.describe(), rule.action(), rule.origin()));
+  }
+
+  /**
+   * Asks the person where the rules say so, showing the arguments that {@code invocation} has.
+   * Gives the reason if the call may not run. Cancelling withdraws the question.
+   */
+  public CompletableFuture<Optional<String>> objection(Access access, Invocation invocation) {
+    Optional<Rule> restriction = restriction(access.action(), access.resource());
     if (restriction.isEmpty()) {
-      return next.call(invocation);
+      return completedFuture(Optional.empty());
+    }
+    Rule rule = restriction.get();
+    if (isDenial(rule)) {
+      return completedFuture(denial(access));
     }
     String tool = "\"" + invocation.tool() + "\"";
-    Rule rule = restriction.get();
-    if (rule.effect() == Rule.Effect.DENY) {
-      return refusal(
-          "The tool %s is denied by the rule \"%s\" at %s."
-              .formatted(tool, rule.action(), rule.origin()));
-    }
     if (!invocation.caller().canElicit()) {
-      return refusal(
-          ("The rule \"%s\" at %s says to ask before %s runs, and this agent cannot be asked (it has no MCP elicitation)."
-                  + " The user can leave approval to the agent's own prompts with \"pluginHost\": {\"ask\": \"agent\"}.")
-              .formatted(rule.action(), rule.origin(), tool));
+      return completedFuture(
+          Optional.of(
+              ("The rule \"%s\" at %s says to ask before %s runs, and this agent cannot be asked (it has no MCP elicitation)."
+                      + " The user can leave approval to the agent's own prompts with \"pluginHost\": {\"ask\": \"agent\"}.")
+                  .formatted(rule.action(), rule.origin(), tool)));
     }
-    String arguments =
-        Text.shorten(new String(Json.bytes(invocation.arguments()), UTF_8), SHOWN_ARGUMENTS);
-    return Futures.then(
-        ask(invocation.caller(), "Allow " + tool + " to run with " + arguments + "?"),
+    return Futures.map(
+        ask(
+            invocation.caller(),
+            "Allow " + tool + " to run with " + ShownArguments.of(invocation.arguments()) + "?"),
         granted ->
             granted
-                ? next.call(invocation)
-                : refusal("The user did not approve this call of " + tool + "."));
+                ? Optional.empty()
+                : Optional.of("The user did not approve this call of " + tool + "."));
   }
 
   /** Decides on what a plugin's tool asks for while it runs. */
@@ -87,8 +101,7 @@ public record Permissions(Rules rules, Policies policies, boolean agentApproves)
       if (restrictions.isEmpty()) {
         return completedFuture(true);
       }
-      return restrictions.stream().anyMatch(rule -> rule.effect() == Rule.Effect.DENY)
-              || !caller.canElicit()
+      return restrictions.stream().anyMatch(Permissions::isDenial) || !caller.canElicit()
           ? completedFuture(false)
           : ask(caller, "Allow \"" + permission + "\" for " + String.join(", ", patterns) + "?");
     };
@@ -114,26 +127,20 @@ public record Permissions(Rules rules, Policies policies, boolean agentApproves)
                     || (rule.effect() == Rule.Effect.ASK && !agentApproves));
   }
 
-  private static Optional<Rule> lastMatch(List<Rule> rules, String action, String resource) {
-    return Lists.reverse(rules).stream()
+  private Optional<Rule> lastMatch(List<Rule> order, String action, String resource) {
+    return Lists.reverse(order).stream()
         .filter(
             rule ->
-                Wildcard.matches(rule.action(), action)
-                    && Wildcard.matches(rule.resource(), resource))
+                Wildcard.matchesOn(policies.os(), rule.action(), action)
+                    && Wildcard.matchesOn(policies.os(), rule.resource(), resource))
         .findFirst();
   }
 
-  private static CompletableFuture<Boolean> ask(Caller caller, String question) {
-    ObjectNode params = Json.object().put("message", Text.oneLine(question));
-    params.putObject("requestedSchema").put("type", "object").putObject("properties");
-    return Futures.map(
-        caller.elicit(params),
-        reply ->
-            reply instanceof Reply.Result result
-                && result.value().path("action").asText().equals("accept"));
+  private static boolean isDenial(Rule rule) {
+    return rule.effect() == Rule.Effect.DENY;
   }
 
-  private static CompletableFuture<Reply> refusal(String reason) {
-    return completedFuture(Reply.toolError(reason + " The call did not run."));
+  private static CompletableFuture<Boolean> ask(Caller caller, String question) {
+    return caller.confirm(Text.oneLine(question));
   }
 }

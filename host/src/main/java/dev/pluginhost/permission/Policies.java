@@ -2,11 +2,20 @@ package dev.pluginhost.permission;
 
 import com.google.common.collect.Lists;
 import dev.pluginhost.config.Policy;
+import dev.pluginhost.platform.Environment;
 import java.util.List;
 import java.util.Optional;
 
-/** What OpenCode 2's policies forbid. The last that matches decides. */
-public record Policies(List<Policy> all) {
+/**
+ * What OpenCode 2's policies forbid. The last that matches decides.
+ *
+ * @param os decides whether case matters in a pattern
+ */
+public record Policies(List<Policy> all, Environment.Os os) {
+  public Policies(List<Policy> all) {
+    this(all, Environment.Os.current());
+  }
+
   public Optional<Policy> denyingServer(String name) {
     return denying(Policy.Action.MCP_USE, name);
   }
@@ -20,12 +29,9 @@ public record Policies(List<Policy> all) {
     return denying(Policy.Action.TOOL_USE, action + ":" + resource);
   }
 
-  /** Either kind of slash matches the other, as in OpenCode. */
   private Optional<Policy> denying(Policy.Action action, String resource) {
-    String plain = resource.replace('\\', '/');
     for (Policy policy : Lists.reverse(all)) {
-      if (policy.action() == action
-          && Wildcard.matches(policy.resource().replace('\\', '/'), plain)) {
+      if (policy.action() == action && Wildcard.matchesOn(os, policy.resource(), resource)) {
         return Optional.of(policy).filter(Policy::denies);
       }
     }

@@ -1,14 +1,35 @@
 package dev.pluginhost.permission;
 
+import dev.pluginhost.platform.Environment;
+
 /** OpenCode's patterns: {@code *} is any run of characters and {@code ?} any one. */
 public final class Wildcard {
   private Wildcard() {}
+
+  /**
+   * As OpenCode matches a rule: either kind of slash matches the other on every system, and on
+   * Windows case plays no part.
+   */
+  static boolean matchesOn(Environment.Os os, String pattern, String text) {
+    return matches(comparable(os, pattern), comparable(os, text));
+  }
 
   public static boolean matches(String pattern, String text) {
     // "git *" also matches a bare "git".
     return matchesWhole(pattern, text)
         || (pattern.endsWith(" *")
             && matchesWhole(pattern.substring(0, pattern.length() - 2), text));
+  }
+
+  /** One character at a time, since a string's upper case may be longer and miss a {@code ?}. */
+  private static String comparable(Environment.Os os, String text) {
+    String slashed = text.replace('\\', '/');
+    if (os != Environment.Os.WINDOWS) {
+      return slashed;
+    }
+    StringBuilder upper = new StringBuilder(slashed.length());
+    slashed.codePoints().map(Character::toUpperCase).forEach(upper::appendCodePoint);
+    return upper.toString();
   }
 
   /** Returns only to the latest star, so no pattern takes exponential time as a regex could. */

@@ -1,14 +1,21 @@
 package dev.pluginhost.plugin;
 
+import dev.pluginhost.call.Caller;
+import dev.pluginhost.call.Deadline;
 import dev.pluginhost.call.Invocation;
+import dev.pluginhost.call.TrackedCaller;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.config.Settings;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** Runs plugin code for calls: each on a worker of its own, with a deadline, and cancellable. */
+/**
+ * Runs plugin code for calls: each on a worker of its own, under the call's deadline, and
+ * cancellable.
+ */
 public final class CallRunner {
   /** Plugin code that may block. */
   @FunctionalInterface
@@ -31,9 +38,11 @@ public final class CallRunner {
    */
   public <T> CompletableFuture<T> run(Invocation invocation, Work<T> work) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    RunningCall call = new RunningCall(invocation, services, settings.get(), result);
+    TrackedCaller caller = track(invocation.caller());
+    RunningCall call = new RunningCall(invocation, caller, services.executor(), result);
     underWay.add(call);
-    call.restartDeadline();
+    Deadline deadline = caller.deadline().orElseThrow();
+    deadline.watch(result, () -> result.completeExceptionally(timeout(deadline)));
     CompletableFuture<T> task =
         services.run(
             () -> {
@@ -52,6 +61,16 @@ public final class CallRunner {
           task.cancel(true);
         });
     return result;
+  }
+
+  /** Gives a call that has no deadline yet the project's, from now. */
+  public TrackedCaller track(Caller caller) {
+    return TrackedCaller.of(caller, () -> Deadline.fromNow(services.scheduler(), settings.get()));
+  }
+
+  private static TimeoutException timeout(Deadline deadline) {
+    return new TimeoutException(
+        "it did not finish within " + deadline.describe() + ", and may have done part of its work");
   }
 
   void abortAll(String reason) {

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 final class DefinitionEditor {
   private static final Logger log = LoggerFactory.getLogger(DefinitionEditor.class);
 
-  private record Input(PluginInstance instance, Offer offer) {}
+  private record Input(PluginInstance instance, Offer offer, CallLimit limit) {}
 
   private final PluginServices services;
   private final SerialQueue queue;
@@ -49,7 +49,7 @@ final class DefinitionEditor {
       PluginInstance running = slot.running();
       SavedPlugin saved = slot.saved();
       if (running != null) {
-        now.add(new Input(running, running.offer()));
+        now.add(new Input(running, running.offer(), slot.hookCalls()));
       } else if (saved != null && slot.isLoadingFirstTime()) {
         hookIsComing |= saved.editsDefinitions();
         saved.tools().forEach(tool -> listed.put(name(tool), tool));
@@ -123,18 +123,22 @@ final class DefinitionEditor {
             plugin.offer().tools().forEach((name, tool) -> tools.put(name, tool.definition())));
     for (Input plugin : plugins) {
       for (DefinitionHook hook : plugin.offer().definitionHooks()) {
-        tools.replaceAll((name, tool) -> edit(plugin.instance(), hook, tool));
+        tools.replaceAll((name, tool) -> edit(plugin, hook, tool));
       }
     }
     return tools;
   }
 
-  private static ObjectNode edit(PluginInstance plugin, DefinitionHook hook, ObjectNode tool) {
+  private static ObjectNode edit(Input input, DefinitionHook hook, ObjectNode tool) {
+    PluginInstance plugin = input.instance();
     if (Thread.currentThread().isInterrupted()) {
       return tool;
     }
     try {
-      ObjectNode edited = plugin.use(() -> Offer.definition(hook.define(PlainJson.toMap(tool))));
+      ObjectNode edited =
+          input
+              .limit()
+              .run(() -> plugin.use(() -> Offer.definition(hook.define(PlainJson.toMap(tool)))));
       return Offer.withSchema(edited.put("name", name(tool)));
     } catch (Exception | Error e) {
       if (e instanceof InterruptedException) {

@@ -13,7 +13,34 @@ import java.util.Optional;
  */
 public final class Hooks implements AutoCloseable {
   /** A hook, and the plugin to name when it objects. */
-  public record Named<H>(String plugin, H hook) {}
+  public static final class Named<H> {
+    private final String plugin;
+    private final H hook;
+    private final PluginInstance instance;
+    private final CallLimit limit;
+
+    private Named(PluginSlot slot, PluginInstance instance, H hook) {
+      this.plugin = slot.id();
+      this.hook = hook;
+      this.instance = instance;
+      this.limit = slot.hookCalls();
+    }
+
+    public String plugin() {
+      return plugin;
+    }
+
+    /** Uses the hook as its plugin's code. Blocks for as long as that does. */
+    public <T> T run(RunningCall call, Use<H, T> use) throws Exception {
+      return call.within(limit, () -> instance.enter(() -> use.of(hook)));
+    }
+  }
+
+  /** What is done with a hook. */
+  @FunctionalInterface
+  public interface Use<H, T> {
+    T of(H hook) throws Exception;
+  }
 
   private final List<PluginInstance> plugins;
   private final List<Named<BeforeHook>> before;
@@ -38,6 +65,7 @@ public final class Hooks implements AutoCloseable {
   static Hooks of(Collection<PluginSlot> slots) {
     List<PluginInstance> plugins = new ArrayList<>();
     List<Named<BeforeHook>> before = new ArrayList<>();
+    List<Named<BeforeHook>> checks = new ArrayList<>();
     List<Named<AfterHook>> after = new ArrayList<>();
     for (PluginSlot slot : slots) {
       PluginInstance plugin = slot.running();
@@ -49,16 +77,16 @@ public final class Hooks implements AutoCloseable {
       }
       Offer offer = plugin.offer();
       for (BeforeHook hook : offer.beforeHooks()) {
-        before.add(new Named<>(slot.id(), call -> plugin.enter(() -> hook.before(call))));
+        (hook instanceof FinalCheck ? checks : before).add(new Named<>(slot, plugin, hook));
       }
       for (AfterHook hook : offer.afterHooks()) {
-        after.add(
-            new Named<>(slot.id(), (call, result) -> plugin.enter(() -> hook.after(call, result))));
+        after.add(new Named<>(slot, plugin, hook));
       }
       if (!offer.beforeHooks().isEmpty() || !offer.afterHooks().isEmpty()) {
         plugins.add(plugin);
       }
     }
+    before.addAll(checks);
     return new Hooks(plugins, List.copyOf(before), List.copyOf(after), Optional.empty());
   }
 
@@ -81,11 +109,6 @@ public final class Hooks implements AutoCloseable {
   /** Why no call may run: a before-hook is known that cannot be asked. */
   public Optional<String> obstacle() {
     return obstacle;
-  }
-
-  /** Whether a call has nothing to pass. */
-  public boolean isEmpty() {
-    return plugins.isEmpty() && obstacle.isEmpty();
   }
 
   /** False if one of the plugins has closed, in which case newer hooks have been published. */

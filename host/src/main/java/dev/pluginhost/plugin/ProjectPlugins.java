@@ -102,6 +102,19 @@ public final class ProjectPlugins implements AutoCloseable {
     return hooksReady.copy();
   }
 
+  /** What a call that waits for the project's plugins is waiting for, in words. */
+  public String awaited() {
+    List<String> loading =
+        statuses().stream()
+            .filter(status -> status.state() == PluginStatus.State.LOADING)
+            .map(PluginStatus::id)
+            .toList();
+    return loading.isEmpty()
+        ? "the project to open"
+        : "the plugin%s %s to load"
+            .formatted(loading.size() == 1 ? "" : "s", String.join(", ", loading));
+  }
+
   /** The hooks for one call. The caller closes them when the call has ended. */
   public Hooks acquireHooks() {
     Hooks hooks = snapshot.hooks();
@@ -114,7 +127,7 @@ public final class ProjectPlugins implements AutoCloseable {
     return hooks;
   }
 
-  /** Runs hooks under this project's deadlines. */
+  /** Runs hooks and tools. */
   public CallRunner runner() {
     return runner;
   }

@@ -2,21 +2,20 @@ package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.ToolCall;
+import dev.pluginhost.call.Deadline;
 import dev.pluginhost.call.Invocation;
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.concurrent.Cancellable;
+import dev.pluginhost.call.TrackedCaller;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.config.Setting;
-import dev.pluginhost.config.Settings;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.PlainJson;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,30 +26,32 @@ public final class RunningCall implements ToolCall {
   private static final Logger log = LoggerFactory.getLogger(RunningCall.class);
 
   private final Invocation invocation;
-  private final String callId;
-  private final PluginServices services;
-  private final Settings settings;
-  private final Duration began;
+  private final TrackedCaller caller;
+  private final Executor executor;
   private final CompletableFuture<?> outcome;
   private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
   private final AtomicLong steps = new AtomicLong();
 
   private volatile Map<String, @Nullable Object> arguments;
   private volatile boolean returned;
-  private Cancellable deadline = Cancellable.NONE;
+  private volatile @Nullable CallLimit limit;
 
   RunningCall(
       Invocation invocation,
-      PluginServices services,
-      Settings settings,
+      TrackedCaller caller,
+      Executor executor,
       CompletableFuture<?> outcome) {
     this.invocation = invocation;
-    this.callId = IdentifiedCaller.idOf(invocation);
-    this.services = services;
-    this.settings = settings;
-    this.began = services.scheduler().elapsed();
+    this.caller = caller;
+    this.executor = executor;
     this.outcome = outcome;
     this.arguments = PlainJson.toMap(invocation.arguments());
+  }
+
+  /** Runs a plugin's code under its limit, which its cancel actions then count against too. */
+  <T> T within(CallLimit ofPlugin, Callable<T> code) throws Exception {
+    limit = ofPlugin;
+    return ofPlugin.run(code);
   }
 
   /** Gives the next hook what the last one returned. */
@@ -75,21 +76,20 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public String sessionId() {
-    return invocation.caller().sessionId();
+    return caller.sessionId();
   }
 
   @Override
   public String callId() {
-    return callId;
+    return caller.callId();
   }
 
   @Override
   public void progress(String message) {
     if (!outcome.isDone()) {
-      restartDeadline();
-      invocation
-          .caller()
-          .progress(Json.object().put("progress", steps.incrementAndGet()).put("message", message));
+      caller.deadline().ifPresent(Deadline::restart);
+      caller.progress(
+          Json.object().put("progress", steps.incrementAndGet()).put("message", message));
     }
   }
 
@@ -100,15 +100,7 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public boolean confirm(String question) throws InterruptedException {
-    ObjectNode params = Json.object().put("message", question);
-    params.putObject("requestedSchema").put("type", "object").putObject("properties");
-    return invocation.caller().canElicit()
-        && await(Futures.map(invocation.caller().elicit(params), RunningCall::isAccepted));
-  }
-
-  private static boolean isAccepted(Reply reply) {
-    return reply instanceof Reply.Result result
-        && result.value().path("action").asText().equals("accept");
+    return caller.canElicit() && await(caller.confirm(question));
   }
 
   private boolean await(CompletableFuture<Boolean> answer) throws InterruptedException {
@@ -122,7 +114,10 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public void onCancel(Runnable action) {
-    Futures.whenDone(abandoned, () -> services.executor().execute(() -> runQuietly(action)));
+    CallLimit counting = limit;
+    Runnable quietly = () -> runQuietly(action);
+    Futures.whenDone(
+        abandoned, () -> executor.execute(counting == null ? quietly : counting.counted(quietly)));
   }
 
   private void runQuietly(Runnable action) {
@@ -133,36 +128,15 @@ public final class RunningCall implements ToolCall {
     }
   }
 
-  synchronized void restartDeadline() {
-    deadline.cancel();
-    if (outcome.isDone()) {
-      return;
-    }
-    Duration timeout = settings.duration(Setting.EXECUTION_TIMEOUT);
-    Duration age = services.scheduler().elapsed().minus(began);
-    Duration untilCap = settings.duration(Setting.EXECUTION_CAP).minus(age);
-    boolean capped = untilCap.compareTo(timeout) < 0;
-    Setting limit = capped ? Setting.EXECUTION_CAP : Setting.EXECUTION_TIMEOUT;
-    deadline = services.scheduler().schedule(capped ? untilCap : timeout, () -> expire(limit));
-  }
-
-  private void expire(Setting limit) {
-    outcome.completeExceptionally(
-        new TimeoutException(
-            "it did not finish within %s ms (pluginHost.%s), and may have done part of its work"
-                .formatted(settings.duration(limit).toMillis(), limit.key())));
-  }
-
   void abort(String reason) {
-    outcome.completeExceptionally(new IllegalStateException(reason));
+    outcome.completeExceptionally(new CallFailure(reason, Undelivered.MAY_HAVE_RUN));
   }
 
   void returned() {
     returned = true;
   }
 
-  synchronized void end() {
-    deadline.cancel();
+  void end() {
     if (!returned) {
       abandoned.complete(null);
     }

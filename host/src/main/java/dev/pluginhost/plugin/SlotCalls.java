@@ -117,7 +117,7 @@ final class SlotCalls {
     CompletableFuture<ObjectNode> result =
         runner.run(
             invocation,
-            call -> limit.run(() -> plugin.enter(() -> body.run(plugin.offer(), call))));
+            call -> call.within(limit, () -> plugin.enter(() -> body.run(plugin.offer(), call))));
     Futures.whenDone(result, plugin::release);
     return result;
   }

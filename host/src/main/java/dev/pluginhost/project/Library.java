@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.call.Caller;
-import dev.pluginhost.call.Invocation;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.catalogue.CataloguedServer;
 import dev.pluginhost.catalogue.Offering;
 import dev.pluginhost.catalogue.Route;
@@ -32,19 +31,18 @@ import java.util.stream.Stream;
 
 /** Routes what is not a tool call: prompts, resources, completions, and agents' standing wishes. */
 record Library(ProjectView view, Selection selection) {
-  /** On one server's endpoint any method is that server's business, known to the host or not. */
-  CompletableFuture<Reply> request(String method, ObjectNode params, Caller caller) {
+  CompletableFuture<Reply> request(String method, ObjectNode params, Arrival arrival) {
     if (selection.server().isPresent() && !selection.isLimited()) {
-      return view.server(selection.server().get()).forwarder().send(method, params, caller);
+      return requestOf(view.server(selection.server().get()), method, params, arrival);
     }
     return switch (method) {
-      case "prompts/get" -> prompt(params, caller);
+      case "prompts/get" -> prompt(params, arrival);
       case "resources/read" ->
           firstSuccess(
               ownersOf(params.path("uri").asText()).iterator(),
               notFound(params),
-              server -> server.forwarder().send(method, params, caller));
-      case "completion/complete" -> complete(params, caller);
+              server -> new Reads(view, arrival).resource(server, params));
+      case "completion/complete" -> complete(params, arrival);
       default ->
           completedFuture(
               Reply.fault(
@@ -59,6 +57,11 @@ record Library(ProjectView view, Selection selection) {
         ownersOf(uri).iterator(),
         notFound(Json.object().put("uri", uri)),
         server -> {
+          Optional<Reply> refusal =
+              refusal(ListKind.RESOURCES, new ToolId(false, server.name(), uri));
+          if (refusal.isPresent()) {
+            return completedFuture(refusal.get());
+          }
           Cancellable kept = server.server().keep(interest);
           Futures.whenDone(ended, kept::cancel);
           CompletableFuture<Reply> answer = server.server().confirm(interest);
@@ -127,25 +130,44 @@ record Library(ProjectView view, Selection selection) {
         + instructions.strip();
   }
 
-  private CompletableFuture<Reply> prompt(ObjectNode params, Caller caller) {
+  /** On one server's endpoint any method is that server's business, known to the host or not. */
+  private CompletableFuture<Reply> requestOf(
+      CataloguedServer.View server, String method, ObjectNode params, Arrival arrival) {
+    if (method.equals("resources/read")) {
+      return new Reads(view, arrival).resource(server, params);
+    }
+    if (method.equals("prompts/get") && view.permissions().guardsPrompts()) {
+      ObjectNode prompt = Json.object().put("name", params.path("name").asText());
+      return params.path("name").isTextual()
+          ? new Reads(view, arrival)
+              .prompt(server.forwarder().routeTo(ListKind.PROMPTS, prompt), params)
+          : Reads.invalid("name");
+    }
+    JsonNode completed = params.path("ref").path("name");
+    Optional<Reply> refusal =
+        method.equals("completion/complete") && completed.isTextual()
+            ? refusal(ListKind.PROMPTS, new ToolId(false, server.name(), completed.asText()))
+            : Optional.empty();
+    return refusal.isPresent()
+        ? completedFuture(refusal.get())
+        : server.forwarder().send(method, params, arrival.forServer(server));
+  }
+
+  private Optional<Reply> refusal(ListKind kind, ToolId id) {
+    return Reads.denial(view.permissions(), kind, id)
+        .map(reason -> Undelivered.NOT_RUN.reply(false, reason));
+  }
+
+  private CompletableFuture<Reply> prompt(ObjectNode params, Arrival arrival) {
     String name = params.path("name").asText();
     return table(ListKind.PROMPTS)
         .find(name)
-        .map(
-            route ->
-                route
-                    .handler()
-                    .call(
-                        new Invocation(
-                            route.id().name(),
-                            params,
-                            caller,
-                            view.permissions().approverFor(caller))))
+        .map(route -> new Reads(view, arrival).prompt(route, params))
         .orElseGet(
             () -> completedFuture(Reply.fault(JsonRpc.INVALID_PARAMS, "Unknown prompt: " + name)));
   }
 
-  private CompletableFuture<Reply> complete(ObjectNode params, Caller caller) {
+  private CompletableFuture<Reply> complete(ObjectNode params, Arrival arrival) {
     ObjectNode forwarded = params.deepCopy();
     JsonNode reference = forwarded.path("ref");
     Optional<Route> route =
@@ -165,7 +187,7 @@ record Library(ProjectView view, Selection selection) {
       return completedFuture(new Reply.Result(nothing));
     }
     own.put(own.has("uri") ? "uri" : "name", id.name());
-    return view.server(id.owner()).forwarder().send("completion/complete", forwarded, caller);
+    return requestOf(view.server(id.owner()), "completion/complete", forwarded, arrival);
   }
 
   /**
@@ -200,8 +222,18 @@ record Library(ProjectView view, Selection selection) {
         ? Futures.then(
             attempt.apply(servers.next()),
             reply ->
-                reply.isError() ? firstSuccess(servers, reply, attempt) : completedFuture(reply))
+                reply.isError()
+                    ? firstSuccess(servers, moreTelling(otherwise, reply), attempt)
+                    : completedFuture(reply))
         : completedFuture(otherwise);
+  }
+
+  /** That one server was not asked, or did not answer, says more than another's "not found". */
+  private static Reply moreTelling(Reply earlier, Reply later) {
+    return Undelivered.in(earlier).isPresent()
+            && Undelivered.in(later).filter(Undelivered.MAY_HAVE_RUN::equals).isEmpty()
+        ? earlier
+        : later;
   }
 
   private static Reply notFound(ObjectNode params) {

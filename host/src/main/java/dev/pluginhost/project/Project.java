@@ -246,8 +246,7 @@ public final class Project {
     Consumer<CallReport> report =
         call -> host.observers.forEach(observer -> observer.onCall(this, call));
     return calls.add(
-        host.admission.admit(
-            () -> ObservedCall.run(route, params, caller, view, host.scheduler, report)));
+        host.admission.admit(() -> CallPipeline.callTool(route, params, caller, view, report)));
   }
 
   Scheduler scheduler() {

@@ -106,7 +106,8 @@ public final class Tables {
     Predicate<ToolId> hidden =
         id ->
             kind == ListKind.TOOLS
-                && (permissions.denies(id.openCodeName()) || !selection.admits(id.openCodeName()));
+                ? permissions.denies(id.openCodeName()) || !selection.admits(id.openCodeName())
+                : Reads.denial(permissions, kind, id).isPresent();
     // A URI stays as it is, since results and prompts link to it.
     return selection.server().isEmpty() && kind.key.equals("name")
         ? ToolTable.prefixed(routes, hidden)

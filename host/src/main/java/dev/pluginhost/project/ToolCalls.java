@@ -4,7 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Caller;
+import dev.pluginhost.call.Deadline;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.catalogue.CataloguedServer;
 import dev.pluginhost.catalogue.Route;
 import dev.pluginhost.catalogue.ToolId;
@@ -21,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 record ToolCalls(Project project, Selection selection) {
   CompletableFuture<Reply> call(ObjectNode params, Caller caller) {
     String name = params.path("name").asText();
+    Arrival arrival = new Arrival(project, caller);
     CompletableFuture<ProjectView> ready =
         project
             .lastView()
@@ -30,12 +33,15 @@ record ToolCalls(Project project, Selection selection) {
                 () ->
                     project.viewWhen(
                         view -> canRoute(view, name) || !view.contributions().loading()));
-    return Futures.then(
+    return arrival.once(
         ready,
+        selection,
+        "tools/call",
+        params,
         view ->
             find(view, name)
-                .map(route -> run(route, view, params, caller))
-                .orElseGet(() -> callUnlisted(view, params, caller)));
+                .map(route -> run(route, view, params, arrival))
+                .orElseGet(() -> callUnlisted(view, params, arrival)));
   }
 
   static Reply unknown(String name) {
@@ -43,15 +49,15 @@ record ToolCalls(Project project, Selection selection) {
   }
 
   private CompletableFuture<Reply> run(
-      Route route, ProjectView view, ObjectNode params, Caller caller) {
+      Route route, ProjectView view, ObjectNode params, Arrival arrival) {
     return selection.admits(route.id().openCodeName())
-        ? project.run(route, params, caller, view)
+        ? project.run(route, params, arrival.forItem(route.id(), view), view)
         : completedFuture(unknown(params.path("name").asText()));
   }
 
   /** The tool may belong to a server that has never been reached. Reach it now, and look again. */
   private CompletableFuture<Reply> callUnlisted(
-      ProjectView view, ObjectNode params, Caller caller) {
+      ProjectView view, ObjectNode params, Arrival arrival) {
     String name = params.path("name").asText();
     List<CataloguedServer.View> servers = selection.servers(view.servers());
     if (selection.server().isPresent() && !servers.isEmpty()) {
@@ -60,7 +66,7 @@ record ToolCalls(Project project, Selection selection) {
           servers.get(0).forwarder().routeTo(ListKind.TOOLS, Json.object().put("name", name)),
           view,
           params,
-          caller);
+          arrival);
     }
     Optional<CataloguedServer.View> likelyOwner =
         servers.stream()
@@ -73,8 +79,12 @@ record ToolCalls(Project project, Selection selection) {
     if (likelyOwner.isEmpty()) {
       return completedFuture(unknown(name));
     }
+    Deadline deadline = arrival.deadline(likelyOwner);
+    String waiting = "waiting for the MCP server \"" + likelyOwner.get().name() + "\" to start";
     return Futures.then(
-        likelyOwner.get().server().awaitConnection(),
+        deadline.limit(
+            likelyOwner.get().server().awaitConnection(),
+            () -> Undelivered.NOT_RUN.reply(true, deadline.missed(waiting))),
         reached ->
             reached.isError()
                 ? completedFuture(reached)
@@ -82,7 +92,7 @@ record ToolCalls(Project project, Selection selection) {
                     project.view(),
                     later ->
                         find(later, name)
-                            .map(route -> run(route, later, params, caller))
+                            .map(route -> run(route, later, params, arrival))
                             .orElse(completedFuture(unknown(name)))));
   }
 

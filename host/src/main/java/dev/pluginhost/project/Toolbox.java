@@ -122,7 +122,13 @@ public final class Toolbox {
 
   /** Any other request that a server answers. */
   public CompletableFuture<Reply> request(String method, ObjectNode params, Caller caller) {
-    return Futures.then(reachable(), view -> library(view).request(method, params, caller));
+    Arrival arrival = new Arrival(project, caller);
+    return arrival.once(
+        reachable(),
+        selection,
+        method,
+        params,
+        view -> library(view).request(method, params, arrival));
   }
 
   /**

@@ -77,8 +77,8 @@ class HookPipelineTest {
 
     for (int i = 0; i < 2; i++) {
       get(
-          new HookPipeline(plugins)
-              .call(invocation(""), plugins.contributions().tools().get(0).handler()));
+          ThroughHooks.call(
+              plugins, invocation(""), plugins.contributions().tools().get(0).handler()));
     }
 
     assertThat(ids.subList(0, 3)).containsOnly(ids.get(0));
@@ -94,8 +94,10 @@ class HookPipelineTest {
 
     Reply reply =
         get(
-            new HookPipeline(world.load())
-                .call(invocation, passed -> completedFuture(new Reply.Result(passed.arguments()))));
+            ThroughHooks.call(
+                world.load(),
+                invocation,
+                passed -> completedFuture(new Reply.Result(passed.arguments()))));
 
     assertThat(((Reply.Result) reply).value()).hasToString(exact);
   }
@@ -109,9 +111,13 @@ class HookPipelineTest {
     assertThat(text(call(plugins, "forbidden")))
         .isEqualTo("error: The plugin guard blocked this call: not on my watch");
     assertThat(ran).isEmpty();
-    assertThat(get(new HookPipeline(plugins).check(invocation("forbidden"))))
+    assertThat(
+            get(
+                new HookPipeline(plugins)
+                    .check(ThroughHooks.tracked(plugins, invocation("forbidden")))))
         .isInstanceOf(Verdict.Block.class);
-    Verdict allowed = get(new HookPipeline(plugins).check(invocation("hi")));
+    Verdict allowed =
+        get(new HookPipeline(plugins).check(ThroughHooks.tracked(plugins, invocation("hi"))));
     assertThat(((Verdict.Allow) allowed).invocation().arguments().path("text").asText())
         .isEqualTo("hi1");
   }
@@ -144,7 +150,7 @@ class HookPipelineTest {
 
     world.clock.advanceMillis(1000);
 
-    assertThat(text(reply)).contains("The plugin stuck blocked", "1000 ms");
+    assertThat(text(reply)).contains("a before-hook of the plugin stuck", "1000 ms");
     assertThat(ran).isEmpty();
   }
 
@@ -153,13 +159,13 @@ class HookPipelineTest {
     world.put("a", () -> marking("1"));
     CompletableFuture<Reply> tool = new CompletableFuture<>();
     CompletableFuture<Reply> reply =
-        new HookPipeline(world.load())
-            .call(
-                invocation(""),
-                passed -> {
-                  ran.add(passed);
-                  return tool;
-                });
+        ThroughHooks.call(
+            world.load(),
+            invocation(""),
+            passed -> {
+              ran.add(passed);
+              return tool;
+            });
     await(() -> assertThat(ran).hasSize(1));
 
     reply.cancel(true);
@@ -243,7 +249,7 @@ class HookPipelineTest {
     world.put("a", () -> old);
     ProjectPlugins plugins = world.load();
     CompletableFuture<Reply> tool = new CompletableFuture<>();
-    CompletableFuture<Reply> reply = new HookPipeline(plugins).call(invocation(""), passed -> tool);
+    CompletableFuture<Reply> reply = ThroughHooks.call(plugins, invocation(""), passed -> tool);
 
     world.put("a", () -> marking("2"));
     world.eventually(() -> assertThat(text(call(plugins, ""))).isEqualTo("2<2"));
@@ -302,13 +308,13 @@ class HookPipelineTest {
   }
 
   private CompletableFuture<Reply> call(ProjectPlugins plugins, String text) {
-    return new HookPipeline(plugins)
-        .call(
-            invocation(text),
-            passed -> {
-              ran.add(passed);
-              return completedFuture(result(passed.arguments().path("text").asText()));
-            });
+    return ThroughHooks.call(
+        plugins,
+        invocation(text),
+        passed -> {
+          ran.add(passed);
+          return completedFuture(result(passed.arguments().path("text").asText()));
+        });
   }
 
   private static Reply result(String text) {

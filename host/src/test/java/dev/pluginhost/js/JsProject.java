@@ -15,7 +15,7 @@ import dev.pluginhost.call.Reply;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.PluginEntry;
 import dev.pluginhost.config.Settings;
-import dev.pluginhost.hooks.HookPipeline;
+import dev.pluginhost.hooks.ThroughHooks;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.plugin.Contributions;
 import dev.pluginhost.plugin.PluginKind;
@@ -130,7 +130,7 @@ final class JsProject implements Caller, AutoCloseable {
   }
 
   CompletableFuture<Reply> start(String tool, String arguments) {
-    return new HookPipeline(plugins).call(invocation(tool, arguments), tool(tool).handler());
+    return ThroughHooks.call(plugins, invocation(tool, arguments), tool(tool).handler());
   }
 
   JsonNode call(String tool, String arguments) throws Exception {
@@ -149,13 +149,13 @@ final class JsProject implements Caller, AutoCloseable {
               .put("text", call.arguments().toString());
           return completedFuture(new Reply.Result(result));
         };
-    return resultOf(new HookPipeline(plugins).call(invocation(tool, arguments), echo));
+    return resultOf(ThroughHooks.call(plugins, invocation(tool, arguments), echo));
   }
 
   /** What the hooks make of a server's result. */
   JsonNode afterHooks(String result) throws Exception {
     CallHandler server = call -> completedFuture(new Reply.Result(json(result)));
-    return resultOf(new HookPipeline(plugins).call(invocation("server_tool", "{}"), server));
+    return resultOf(ThroughHooks.call(plugins, invocation("server_tool", "{}"), server));
   }
 
   String text(String tool) throws Exception {

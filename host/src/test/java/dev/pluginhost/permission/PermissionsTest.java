@@ -3,16 +3,19 @@ package dev.pluginhost.permission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.call.Caller;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Secrets;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.RunningHost;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +113,29 @@ class PermissionsTest {
         new ConfigFiles(world.environment(), new Secrets(), world.project, true).load();
 
     assertThat(Permissions.of(config).denies("a")).isEqualTo(denied);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "WINDOWS, C:/Work/secrets/key, false",
+    "WINDOWS, c:\\work\\SECRETS\\key, false",
+    "WINDOWS, D:/Work/secrets/key, true",
+    "LINUX, C:/Work/secrets/key, false",
+    "LINUX, C:/Work/SECRETS/key, true"
+  })
+  void aRuleIgnoresTheKindOfSlashAndOnWindowsCase(Environment.Os os, String path, boolean allowed)
+      throws ConfigException {
+    ObjectNode rules = Json.object();
+    rules.withObject("/permission/edit").put("C:\\Work\\secrets\\*", "deny");
+    world.configure(rules);
+    Environment environment = new Environment(world.variables, world.project, os);
+    ProjectConfig config = new ConfigFiles(environment, new Secrets(), world.project, true).load();
+
+    assertThat(
+            Permissions.of(config)
+                .approverFor(Caller.unattended("s"))
+                .approve("edit", List.of(path)))
+        .isCompletedWithValue(allowed);
   }
 
   @Test

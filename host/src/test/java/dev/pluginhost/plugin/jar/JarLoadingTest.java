@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pluginhost.api.Tool;
 import dev.pluginhost.call.Invocation;
-import dev.pluginhost.hooks.HookPipeline;
+import dev.pluginhost.hooks.ThroughHooks;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.plugin.PluginSource;
 import dev.pluginhost.plugin.PluginStatus;
@@ -184,8 +184,8 @@ class JarLoadingTest {
     Invocation invocation = world.agent.invocation("t", Json.object());
     assertThat(
             text(
-                new HookPipeline(plugins)
-                    .call(invocation, plugins.contributions().tools().get(0).handler())))
+                ThroughHooks.call(
+                    plugins, invocation, plugins.contributions().tools().get(0).handler())))
         .isEqualTo("one");
     System.gc();
     assertThat(loader.refersTo(null)).isFalse();

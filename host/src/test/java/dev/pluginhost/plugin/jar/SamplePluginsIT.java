@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.cfg.PackageVersion;
 import dev.pluginhost.call.Invocation;
 import dev.pluginhost.call.Reply;
-import dev.pluginhost.hooks.HookPipeline;
+import dev.pluginhost.hooks.ThroughHooks;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.plugin.PluginWorld;
 import java.io.IOException;
@@ -55,8 +55,8 @@ class SamplePluginsIT {
         world.agent.invocation("a_write", Json.object().put("forged\nline", "hunter2"));
 
     get(
-        new HookPipeline(world.load())
-            .call(invocation, passed -> completedFuture(Reply.toolError("no"))));
+        ThroughHooks.call(
+            world.load(), invocation, passed -> completedFuture(Reply.toolError("no"))));
 
     List<String> lines = Files.readAllLines(world.root().resolve("logs/audit.log"));
     assertThat(lines).hasSize(2);

@@ -1,0 +1,100 @@
+package dev.pluginhost.project;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.call.Caller;
+import dev.pluginhost.call.Deadline;
+import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.TrackedCaller;
+import dev.pluginhost.call.Undelivered;
+import dev.pluginhost.catalogue.CataloguedServer;
+import dev.pluginhost.catalogue.ToolId;
+import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.config.Launch;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/**
+ * A request that has come, and is not routed yet. Its deadline counts from now, but how long that
+ * is depends on the server that it turns out to be for.
+ */
+public final class Arrival {
+  private final Project project;
+  private final Caller caller;
+  private final Duration time;
+
+  public Arrival(Project project, Caller caller) {
+    this.project = project;
+    this.caller = caller;
+    this.time = project.scheduler().elapsed();
+  }
+
+  /** The caller with the deadline of the tool of this name, which the host need not have. */
+  public Caller forTool(String name, ProjectView view) {
+    return new TrackedCaller(caller, deadline(namedBy(name, view)));
+  }
+
+  /** The caller with the deadline of this tool or prompt: its server's, or the project's. */
+  Caller forItem(ToolId id, ProjectView view) {
+    return new TrackedCaller(
+        caller,
+        deadline(id.fromPlugin() ? Optional.empty() : Optional.of(view.server(id.owner()))));
+  }
+
+  Caller forServer(CataloguedServer.View server) {
+    return new TrackedCaller(caller, deadline(Optional.of(server)));
+  }
+
+  Deadline deadline(Optional<CataloguedServer.View> server) {
+    return new Deadline(
+        project.scheduler(),
+        time,
+        server
+            .flatMap(known -> known.server().snapshot().launch())
+            .map(Launch::settings)
+            .orElseGet(project::settings));
+  }
+
+  /**
+   * Goes on once the project is {@code ready} to route the request, if that is in time. Meanwhile
+   * the endpoint, or the name in {@code params}, tells whose deadline applies.
+   */
+  CompletableFuture<Reply> once(
+      CompletableFuture<ProjectView> ready,
+      Selection selection,
+      String method,
+      ObjectNode params,
+      Function<ProjectView, CompletableFuture<Reply>> route) {
+    if (ready.isDone()) {
+      return Futures.then(ready, route);
+    }
+    return Futures.then(
+        project.view(),
+        early -> {
+          Deadline deadline =
+              deadline(
+                  selection.server().isPresent()
+                      ? selection.servers(early.servers()).stream().findAny()
+                      : namedBy(params.path("name").asText(), early));
+          return Futures.then(
+              deadline.limit(Futures.map(ready, Optional::of), Optional::<ProjectView>empty),
+              view ->
+                  view.isPresent()
+                      ? route.apply(view.get())
+                      : completedFuture(
+                          Undelivered.NOT_RUN.reply(
+                              method.equals("tools/call"),
+                              deadline.missed("waiting for " + early.plugins().awaited()))));
+        });
+  }
+
+  private static Optional<CataloguedServer.View> namedBy(String name, ProjectView view) {
+    return view.servers().values().stream()
+        .filter(server -> name.startsWith(ToolId.prefixOf(server.name())))
+        .max(Comparator.comparing(server -> server.name().length()));
+  }
+}

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.collect.Lists;
 import dev.pluginhost.client.Program;
 import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.process.ChildProcess;
@@ -13,7 +14,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +47,7 @@ public record ClassArchive(Environment environment, ChildProcesses children) {
     Path stage = jar.resolveSibling("rehearsal-" + ProcessHandle.current().pid());
     Path archive = jar.resolveSibling("classes.jsa");
     try {
-      Files.move(
-          rehearse(jar, Files.createDirectory(stage)), archive, StandardCopyOption.ATOMIC_MOVE);
+      BusyFiles.replace(rehearse(jar, Files.createDirectory(stage)), archive);
       // Windows cannot delete it while it is read-only, as the JVM leaves it.
       archive.toFile().setWritable(true);
       String option = "-XX:SharedArchiveFile=" + archive;

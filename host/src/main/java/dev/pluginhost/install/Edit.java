@@ -1,5 +1,6 @@
 package dev.pluginhost.install;
 
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ record Edit(Addition addition, TextFile before, String after) {
       }
       String backup = backedUp ? " (backup: " + before.backupPath() + ")" : "";
       if (after.isEmpty() && !Files.isSymbolicLink(file)) {
-        Files.delete(file);
+        BusyFiles.delete(file);
         return "Removed " + file + backup;
       }
       before.replace(after);

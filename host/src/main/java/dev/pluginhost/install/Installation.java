@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -59,8 +58,8 @@ final class Installation {
     String build = copy(jar);
     Path installed = folder.resolve(build).resolve(JAR);
     PrivateFiles.write(Program.argumentFile(environment), argumentFile(installed));
-    Set<String> allUsers = usersIn(before);
-    users.forEach(user -> allUsers.add(user.toString()));
+    Set<Path> allUsers = usersIn(before);
+    allUsers.addAll(users);
     // The build before this one may still be finishing a call.
     String last = before.path("build").asText();
     String previous = last.equals(build) ? before.path("previous").asText() : last;
@@ -69,7 +68,7 @@ final class Installation {
             .put("build", build)
             .put("previous", previous)
             .put("java", Program.installed(environment).java().toString())
-            .set("users", PlainJson.tree(allUsers)));
+            .set("users", toJson(allUsers)));
     try (Stream<Path> entries = Files.list(folder)) {
       entries
           .filter(Files::isDirectory)
@@ -82,9 +81,9 @@ final class Installation {
   /** Notes that these files no longer refer to the program, and says whether any other does. */
   boolean isUsedWithout(Collection<Path> users) throws IOException {
     ObjectNode state = read();
-    Set<String> remaining = usersIn(state);
-    if (remaining.removeAll(users.stream().map(Path::toString).toList())) {
-      record.write(state.set("users", PlainJson.tree(remaining)));
+    Set<Path> remaining = usersIn(state);
+    if (remaining.removeAll(users)) {
+      record.write(state.set("users", toJson(remaining)));
     }
     return !remaining.isEmpty();
   }
@@ -123,20 +122,14 @@ final class Installation {
       }
       PrivateFiles.createIfAbsent(target.resolve(ClassArchive.OPTIONS), new byte[0]);
       if (!Files.exists(target.resolve(JAR))) {
-        Path draft = target.resolve(JAR + "." + ProcessHandle.current().pid());
-        try {
-          Files.copy(jar, draft, StandardCopyOption.REPLACE_EXISTING);
-          Files.move(draft, target.resolve(JAR), StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-          Files.deleteIfExists(draft);
-        }
+        PrivateFiles.copy(jar, target.resolve(JAR));
       }
       return build;
     }
   }
 
   /** Within quotes, a backslash escapes. */
-  private static byte[] argumentFile(Path jar) {
+  private static byte[] argumentFile(Path jar) throws IOException {
     return forLauncher(
         Stream.concat(
                 Stream.of("-XX:VMOptionsFile=" + jar.resolveSibling(ClassArchive.OPTIONS)),
@@ -146,16 +139,27 @@ final class Installation {
   }
 
   /** The JVM reads its files of options in the system's encoding. */
-  static byte[] forLauncher(String text) {
-    return text.getBytes(Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8")));
+  static byte[] forLauncher(String text) throws IOException {
+    Charset system = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+    if (!system.newEncoder().canEncode(text)) {
+      throw new IOException(
+          "Java cannot start a program from a folder whose name is outside this system's encoding, %s. Set XDG_DATA_HOME to another folder"
+              .formatted(system));
+    }
+    return text.getBytes(system);
   }
 
-  private static Set<String> usersIn(ObjectNode state) {
+  /** As paths, which on Windows are equal in any case. */
+  private static Set<Path> usersIn(ObjectNode state) {
     return state
         .path("users")
         .valueStream()
-        .map(JsonNode::asText)
+        .map(user -> Path.of(user.asText()))
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private static JsonNode toJson(Set<Path> users) {
+    return PlainJson.tree(users.stream().map(Path::toString).toList());
   }
 
   static boolean delete(Path tree) {

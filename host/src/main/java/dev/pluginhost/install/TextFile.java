@@ -11,6 +11,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -88,12 +90,15 @@ record TextFile(Path path, Charset charset, String mark, String text) {
       return;
     }
     Path real = path.toRealPath();
-
-    boolean posix = isPosix(real);
-    Set<PosixFilePermission> permissions = posix ? Files.getPosixFilePermissions(real) : Set.of();
-    PrivateFiles.write(real, bytes);
-    if (posix) {
+    AclFileAttributeView access = Files.getFileAttributeView(real, AclFileAttributeView.class);
+    if (access == null) {
+      Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(real);
+      PrivateFiles.write(real, bytes);
       Files.setPosixFilePermissions(real, permissions);
+    } else {
+      List<AclEntry> entries = access.getAcl();
+      PrivateFiles.write(real, bytes);
+      access.setAcl(entries);
     }
   }
 

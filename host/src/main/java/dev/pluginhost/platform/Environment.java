@@ -1,5 +1,6 @@
 package dev.pluginhost.platform;
 
+import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -53,6 +54,11 @@ public record Environment(Map<String, String> variables, Path directory, Os os) 
     Map<String, String> merged = new LinkedHashMap<>(variables);
     merged.putAll(more);
     return new Environment(merged, directory, os);
+  }
+
+  public Environment without(String name) {
+    return new Environment(
+        Maps.filterKeys(variables, other -> !other.equalsIgnoreCase(name)), directory, os);
   }
 
   /** The same environment in another directory. A variable that names a place still names it. */

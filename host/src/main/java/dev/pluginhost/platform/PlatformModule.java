@@ -20,5 +20,6 @@ public final class PlatformModule extends AbstractModule {
     bind(Secrets.class).toInstance(secrets);
     bind(HostIdentity.class).toInstance(new HostIdentity());
     bind(FileWatcher.class).in(Singleton.class);
+    bind(Leftovers.class).in(Singleton.class);
   }
 }

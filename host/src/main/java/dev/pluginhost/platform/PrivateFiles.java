@@ -2,14 +2,13 @@ package dev.pluginhost.platform;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes files that only their owner can read, and that a crash never leaves half-written. */
@@ -18,17 +17,12 @@ public final class PrivateFiles {
 
   /** Replaces {@code file}, creating its folder if need be. */
   public static void write(Path file, byte[] content) throws IOException {
-    Path draft = draft(file, content);
-    try {
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    publish(draft(file, new ByteArrayInputStream(content)), file);
   }
 
   /** Creates {@code file} unless it exists. Of processes that race, exactly one has its way. */
   public static void createIfAbsent(Path file, byte[] content) throws IOException {
-    Path draft = draft(file, content);
+    Path draft = draft(file, new ByteArrayInputStream(content));
     try {
       try {
         Files.createLink(file, draft);
@@ -38,38 +32,60 @@ public final class PrivateFiles {
     } catch (FileAlreadyExistsException lostTheRace) {
       // The winner's content stands.
     } finally {
-      Files.deleteIfExists(draft);
+      BusyFiles.delete(draft);
+    }
+  }
+
+  /** As {@link #write}, with the content of another file. */
+  public static void copy(Path source, Path file) throws IOException {
+    try (InputStream content = Files.newInputStream(source)) {
+      publish(draft(file, content), file);
+    }
+  }
+
+  /** Whether {@code folder} is neither full nor read-only. */
+  public static boolean canWriteIn(Path folder) {
+    try {
+      BusyFiles.delete(draft(folder.resolve("probe"), new ByteArrayInputStream(new byte[1])));
+      return true;
+    } catch (IOException fullOrReadOnly) {
+      return false;
     }
   }
 
   public static Path createDirectories(Path folder) throws IOException {
-    return Files.isDirectory(folder)
-        ? folder
-        : Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
+    if (!Files.isDirectory(folder)) {
+      OwnerOnly.createDirectories(folder);
+    }
+    return folder;
   }
 
-  private static Path draft(Path file, byte[] content) throws IOException {
+  /** Whether this is the name of a file that is, or was, being written. */
+  static boolean isDraft(String name) {
+    return name.matches("\\.\\p{XDigit}+\\.tmp");
+  }
+
+  private static void publish(Path draft, Path file) throws IOException {
+    try {
+      BusyFiles.replace(draft, file);
+    } finally {
+      BusyFiles.delete(draft);
+    }
+  }
+
+  private static Path draft(Path file, InputStream content) throws IOException {
     Path folder = createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
     Path draft =
         folder.resolve("." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
-    Files.createFile(draft, ownerOnly(draft, "rw-------"));
+    OwnerOnly.createFile(draft);
     // A stream, since an interrupt would close a channel in the middle of the write.
     try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-      out.write(content);
+      content.transferTo(out);
       out.getFD().sync();
     } catch (IOException e) {
-      Files.deleteIfExists(draft);
+      BusyFiles.delete(draft);
       throw e;
     }
     return draft;
-  }
-
-  /** On Windows, files inherit the access list of the user's profile instead. */
-  private static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
   }
 }

@@ -2,12 +2,12 @@ package dev.pluginhost.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
 import dev.pluginhost.platform.WriteFailures;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ final class ProcessLedger {
 
   private static void delete(Path file) {
     try {
-      Files.deleteIfExists(file);
+      BusyFiles.delete(file);
     } catch (IOException e) {
       log.debug("Cannot delete a process record: {}", Text.of(e));
     }

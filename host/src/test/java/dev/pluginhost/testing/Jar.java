@@ -22,10 +22,15 @@ public final class Jar {
 
   /** {@code java -jar}, in a world's project and environment. */
   public static ProcessBuilder command(World world, String... arguments) {
+    return command(world, PATH, arguments);
+  }
+
+  /** The same, from a copy of the jar. */
+  public static ProcessBuilder command(World world, Path jar, String... arguments) {
     ProcessBuilder builder =
         new ProcessBuilder(
             Stream.concat(
-                    Stream.of(JAVA, "-XX:TieredStopAtLevel=1", "-jar", PATH.toString()),
+                    Stream.of(JAVA, "-XX:TieredStopAtLevel=1", "-jar", jar.toString()),
                     Arrays.stream(arguments))
                 .collect(Collectors.toCollection(ArrayList::new)));
     builder.directory(world.project.toFile()).environment().clear();
@@ -42,11 +47,10 @@ public final class Jar {
           Path err = Files.createTempFile(world.root, "err", ".txt");
           Process process =
               command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
-          world.closeLater(process::destroy);
           process.getOutputStream().close();
-          assertThat(process.waitFor(2 * Wait.LIMIT.toSeconds(), SECONDS))
-              .as("%s has ended", command.command())
-              .isTrue();
+          boolean ended = process.waitFor(2 * Wait.LIMIT.toSeconds(), SECONDS);
+          process.destroyForcibly();
+          assertThat(ended).as("%s has ended", command.command()).isTrue();
           return new World.Ran(process.exitValue(), Files.readString(out), Files.readString(err));
         });
   }

@@ -14,8 +14,10 @@ import dev.pluginhost.process.ProcessId;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** A {@link FakeMcp} that the host starts as a child process. */
 public final class LocalFakeServer extends FakeServer {
@@ -72,16 +74,25 @@ public final class LocalFakeServer extends FakeServer {
     Wait.until(() -> running.stream().noneMatch(process -> isAlive(process.pid())));
   }
 
-  /** Ids are used again, so one counts only while its command line still names this server. */
+  /** Ids are used again, so one counts only while it is still this server's. */
   public List<ProcessHandle> running() {
     return events("start").stream()
         .map(Long::parseLong)
         .filter(LocalFakeServer::isAlive)
         .flatMap(pid -> ProcessHandle.of(pid).stream())
-        .filter(
-            process ->
-                process.info().commandLine().orElse("").contains(folder.getFileName().toString()))
+        .filter(this::isThisServer)
         .toList();
+  }
+
+  /** Windows does not show a process's arguments, so there its program and age have to do. */
+  private boolean isThisServer(ProcessHandle process) {
+    ProcessHandle.Info info = process.info();
+    Instant lastEvent = Instant.ofEpochMilli(folder.resolve("ledger").toFile().lastModified());
+    return OS.WINDOWS.isCurrentOs()
+        ? info.command().orElse("").endsWith("java.exe")
+            && info.startInstant().orElse(Instant.MAX).isBefore(lastEvent)
+            && process.pid() != ProcessHandle.current().pid()
+        : info.commandLine().orElse("").contains(folder.getFileName().toString());
   }
 
   /** A zombie does not count. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
+import org.junit.jupiter.api.condition.OS;
 
 /** The hosts that a world's agents start, which are nobody's children. They end with the world. */
 public final class OnDemandHosts implements AutoCloseable {
@@ -47,7 +48,9 @@ public final class OnDemandHosts implements AutoCloseable {
   @Override
   public void close() {
     for (HostRecord host : running()) {
-      ProcessHandle.of(host.process().pid()).ifPresent(ProcessHandle::destroy);
+      ProcessHandle.of(host.process().pid())
+          .ifPresent(
+              OS.WINDOWS.isCurrentOs() ? RunningHost::endWithChildren : ProcessHandle::destroy);
       Wait.until(() -> !host.process().isAlive());
     }
   }

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** A host that listens, as its clients see it. */
 public final class RunningHost implements AutoCloseable {
@@ -139,12 +140,23 @@ public final class RunningHost implements AutoCloseable {
     return seen.get();
   }
 
+  /** On Windows a signal is a kill, after which the host could end none of its children. */
+  static void endWithChildren(ProcessHandle host) {
+    List<ProcessHandle> family = Stream.concat(Stream.of(host), host.descendants()).toList();
+    family.forEach(ProcessHandle::destroyForcibly);
+    Wait.until(() -> family.stream().noneMatch(ProcessHandle::isAlive));
+  }
+
   @Override
   public void close() {
     if (host != null) {
       host.close();
     } else {
-      process.destroy();
+      if (process.supportsNormalTermination()) {
+        process.destroy();
+      } else {
+        endWithChildren(process.toHandle());
+      }
       Wait.get(process.onExit());
     }
   }

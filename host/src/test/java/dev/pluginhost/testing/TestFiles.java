@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.platform.BusyFiles;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -31,11 +31,11 @@ public final class TestFiles {
   /** Saves by rename, so that no reader sees half a file. */
   public static Path write(Path file, byte[] bytes) {
     return unchecked(
-        () ->
-            Files.move(
-                Files.write(Files.createTempFile(folder(file.getParent()), "save", ".tmp"), bytes),
-                file,
-                StandardCopyOption.ATOMIC_MOVE));
+        () -> {
+          Path draft = Files.createTempFile(folder(file.getParent()), "save", ".tmp");
+          BusyFiles.replace(Files.write(draft, bytes), file);
+          return file;
+        });
   }
 
   public static String read(Path file) {
@@ -43,7 +43,7 @@ public final class TestFiles {
   }
 
   public static void delete(Path file) {
-    Boolean unused = unchecked(() -> Files.deleteIfExists(file));
+    Boolean unused = unchecked(() -> BusyFiles.delete(file));
   }
 
   /** Every file beneath a folder that may not exist, without drafts. */

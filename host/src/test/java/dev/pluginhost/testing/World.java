@@ -1,5 +1,7 @@
 package dev.pluginhost.testing;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.MoreFiles;
@@ -21,6 +23,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -153,6 +156,14 @@ public final class World implements AfterEachCallback, AutoCloseable {
             started.pop().close();
             return null;
           });
+    }
+    // Windows frees a file a moment after the process that held it has ended.
+    Wait.untilAsserted(() -> assertThatCode(this::deleteRoot).doesNotThrowAnyException());
+  }
+
+  private void deleteRoot() throws IOException {
+    if (OS.WINDOWS.isCurrentOs()) {
+      TestFiles.under(root).forEach(file -> file.toFile().setWritable(true));
     }
     MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
   }

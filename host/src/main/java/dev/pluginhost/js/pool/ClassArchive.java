@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.io.MoreFiles;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.process.ChildProcess;
@@ -15,7 +16,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -82,7 +82,7 @@ final class ClassArchive {
     try {
       removeOld(PrivateFiles.createDirectories(requireNonNull(file.getParent())));
       if (rehearse(draft)) {
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        BusyFiles.replace(draft, file);
       }
     } catch (IOException | InterruptedException e) {
       log.debug("Workers go without a class archive", e);

@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.VersionedFile;
@@ -16,7 +17,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,7 +93,7 @@ final class JarCopies {
       Path fresh = draft.resolve(jar.getFileName());
       Path copy = folder.resolve(jar.getFileName());
       if (!Files.exists(copy) || Files.mismatch(fresh, copy) >= 0) {
-        Files.move(fresh, copy, StandardCopyOption.ATOMIC_MOVE);
+        BusyFiles.replace(fresh, copy);
       }
       copies.add(copy);
     }

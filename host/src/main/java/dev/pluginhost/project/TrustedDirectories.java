@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import dev.pluginhost.config.Withheld;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
@@ -12,6 +13,7 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -37,17 +39,21 @@ public final class TrustedDirectories {
 
   public void add(Path directory) throws IOException {
     Path real = directory.toRealPath();
-    file(real).write(Json.object().put("directory", real.toString()));
+    files(real).get(0).write(Json.object().put("directory", real.toString()));
   }
 
-  /** Returns whether the directory was trusted. */
+  /** Returns whether the directory was trusted. It need not exist any more. */
   public boolean remove(Path directory) throws IOException {
-    return Files.deleteIfExists(file(realIfPresent(directory)).path());
+    boolean removed = false;
+    for (VersionedFile file : files(realAsFarAsPresent(directory))) {
+      removed |= BusyFiles.delete(file.path());
+    }
+    return removed;
   }
 
   /** The directory that this one has its trust from: itself, or the nearest above it. */
   public Optional<Path> sourceOfTrust(Path directory) throws IOException {
-    return nearestTrusted(realIfPresent(directory));
+    return nearestTrusted(realAsFarAsPresent(directory));
   }
 
   /** Says what an agent in this directory goes without for lack of trust, if anything. */
@@ -73,22 +79,49 @@ public final class TrustedDirectories {
         .findFirst();
   }
 
-  private static Path realIfPresent(Path directory) throws IOException {
-    return Files.exists(directory) ? directory.toRealPath() : directory;
+  /** A folder that is gone may still be named through a link, as all of macOS's /tmp is. */
+  private static Path realAsFarAsPresent(Path directory) throws IOException {
+    Path parent = directory.getParent();
+    if (Files.exists(directory)) {
+      return directory.toRealPath();
+    }
+    return parent == null ? directory : realAsFarAsPresent(parent).resolve(directory.getFileName());
   }
 
   private boolean isListed(Path directory) {
     try {
-      return file(directory).read().isPresent();
+      for (VersionedFile file : files(directory)) {
+        if (file.read().isPresent()) {
+          return true;
+        }
+      }
+      return false;
     } catch (IOException e) {
       log.warn("{} is not trusted: {}", directory, Text.of(e));
       return false;
     }
   }
 
-  private VersionedFile file(Path directory) {
-    return new VersionedFile(
-        folder.resolve(Hashing.sha256().hashString(directory.toString(), UTF_8) + ".json"),
-        VERSION);
+  /**
+   * The file to write, and then any other that counts. A real path on Windows still has a share's
+   * name in the case in which it was typed, and a folder may be renamed by case alone.
+   */
+  private List<VersionedFile> files(Path directory) {
+    String spelt = directory.toString();
+    String key = environment.os() == Environment.Os.WINDOWS ? upperCase(spelt) : spelt;
+    return Stream.of(key, spelt)
+        .distinct()
+        .map(name -> folder.resolve(Hashing.sha256().hashString(name, UTF_8) + ".json"))
+        .map(file -> new VersionedFile(file, VERSION))
+        .toList();
+  }
+
+  /** Letter by letter, as Windows does: "ß" is not "ss". */
+  private static String upperCase(String path) {
+    char[] letters = path.toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      letters[i] = Character.toUpperCase(letters[i]);
+    }
+    return new String(letters);
   }
 }

@@ -13,6 +13,7 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Adds the certificates that the environment names to those that the JVM trusts. */
+/** Adds the certificates of the system and those that the environment names to the JVM's. */
 final class TrustedCertificates {
   private static final Logger log = LoggerFactory.getLogger(TrustedCertificates.class);
   static final List<String> VARIABLES = List.of("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE");
@@ -32,7 +33,7 @@ final class TrustedCertificates {
   private TrustedCertificates() {}
 
   static SSLContext context(Environment environment) {
-    List<Certificate> trusted = new ArrayList<>();
+    List<Certificate> trusted = new ArrayList<>(ofSystem(environment.os()));
     for (String variable : VARIABLES) {
       environment
           .get(variable)
@@ -55,6 +56,32 @@ final class TrustedCertificates {
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("TLS could not be set up: " + Text.of(e), e);
     }
+  }
+
+  /** Where an administrator installs a company's root. On Linux the JVM's file follows that. */
+  private static List<Certificate> ofSystem(Environment.Os os) {
+    return switch (os) {
+      case LINUX -> List.of();
+      case MAC -> inStore("KeychainStore");
+      case WINDOWS -> inStore("Windows-ROOT");
+    };
+  }
+
+  private static List<Certificate> inStore(String type) {
+    List<Certificate> found = new ArrayList<>();
+    try {
+      KeyStore store = KeyStore.getInstance(type);
+      store.load(null, null);
+      for (String alias : Collections.list(store.aliases())) {
+        // The Keychain also holds the user's own identities, which vouch for nobody.
+        if (store.isCertificateEntry(alias)) {
+          found.add(store.getCertificate(alias));
+        }
+      }
+    } catch (GeneralSecurityException | IOException e) {
+      log.warn("The system's certificates in {} are not trusted: {}", type, Text.of(e));
+    }
+    return found;
   }
 
   private static TrustManagerFactory trusting(@Nullable KeyStore store)

@@ -44,7 +44,8 @@ enum Agent {
             new JsonServer(folder.orElse(home).resolve(".claude.json"), "mcpServers", typed),
             new ClaudeHook(
                 folder.orElse(home.resolve(".claude")).resolve("settings.json"),
-                program.commandLine("hook", "claude")));
+                program.commandLine("hook", "claude"),
+                environment.os()));
       }
       case CODEX ->
           List.of(

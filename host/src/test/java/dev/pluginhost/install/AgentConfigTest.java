@@ -13,6 +13,7 @@ import dev.pluginhost.testing.JsonLines;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -102,7 +103,7 @@ class AgentConfigTest {
 
   @Test
   void theHookJoinsTheUsersOwnHooks() throws IOException {
-    Addition hook = additions(Agent.CLAUDE).get(1);
+    Addition hook = additions(Agent.CLAUDE, Environment.Os.LINUX).get(1);
     String text =
         "{\"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": [{\"command\": \"mine\"}]}]}}";
 
@@ -112,6 +113,23 @@ class AgentConfigTest {
         .containsExactly("java '@C:\\plugin-host\\é \"x\"' hook claude", "mine");
     assertThat(hook.addTo(added)).isEqualTo(added);
     assertThat(hook.removeFrom(added)).isEqualTo(text);
+  }
+
+  @Test
+  void onWindowsTheHookNeedsNoShellAndReplacesOneThatDid() throws IOException {
+    Addition hook = additions(Agent.CLAUDE, Environment.Os.WINDOWS).get(1);
+    String quotedForBash = additions(Agent.CLAUDE, Environment.Os.LINUX).get(1).addTo("{}");
+
+    String added = hook.addTo(quotedForBash);
+
+    JsonNode hooks = JsonLines.parse(added).at("/hooks/PreToolUse");
+    assertThat(hooks).isEqualTo(JsonLines.parse(hook.addTo("{}")).at("/hooks/PreToolUse"));
+    assertThat(hooks.at("/0/hooks/0/command").asText()).isEqualTo("java");
+    assertThat(hooks.at("/0/hooks/0/args").valueStream().map(JsonNode::asText))
+        .containsExactlyElementsOf(PROGRAM.argumentsTo("hook", "claude"));
+    assertThat(hook.addTo(added)).isEqualTo(added);
+    assertThat(hook.removeFrom(added)).doesNotContain("claude");
+    assertThat(hook.removeFrom(quotedForBash)).doesNotContain("claude");
   }
 
   @Test
@@ -188,6 +206,16 @@ class AgentConfigTest {
 
     assertThat(world.run("install", "claude").err()).contains(settings.toString(), "read-only");
     assertThat(TestFiles.under(world.home)).containsExactly(settings);
+  }
+
+  @Test
+  void aFileOverTheLimitIsRefused() throws IOException {
+    Path settings = TestFiles.write(additions(Agent.GEMINI).get(0).file(), "{}");
+    try (RandomAccessFile file = new RandomAccessFile(settings.toFile(), "rw")) {
+      file.setLength((128 << 20) + 1);
+    }
+
+    assertThat(world.run("install", "gemini").err()).contains(settings.toString(), "128 MB");
   }
 
   private List<Addition> additions(Agent agent) {

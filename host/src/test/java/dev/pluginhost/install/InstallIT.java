@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -43,9 +42,9 @@ class InstallIT {
   private long lastId;
 
   @Test
-  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "The hook's command is run by sh")
   void anAgentRidesOutACrashAndAnUpgradeAfterTheJarHasGone() throws IOException {
-    world.variables.put("XDG_DATA_HOME", world.root.resolve("it's \"däta\"").toString());
+    String data = OS.WINDOWS.isCurrentOs() ? "it's & (däta)" : "it's \"däta\"";
+    world.variables.put("XDG_DATA_HOME", world.root.resolve(data).toString());
     FakeServer server = world.remote("a");
     TestFiles.write(world.project.resolve("named.json"), World.configOf(server).toString());
     world.variables.put("OPENCODE_CONFIG", "named.json");
@@ -88,6 +87,11 @@ class InstallIT {
     assertThat(world.run("uninstall", "claude").out()).contains("ends as soon as");
     Wait.until(() -> hosts.running().isEmpty());
     assertThat(world.home.resolve(".claude.json")).doesNotExist();
+    if (OS.WINDOWS.isCurrentOs()) {
+      // The agent's attach kept its jar locked.
+      claude.close();
+      Wait.until(() -> world.run("uninstall", "claude").out().contains("Removed"));
+    }
     assertThat(Program.folder(world.environment())).doesNotExist();
   }
 
@@ -114,9 +118,7 @@ class InstallIT {
   }
 
   private String run(Path jar, String... arguments) {
-    ProcessBuilder command = Jar.command(world, arguments);
-    command.command().replaceAll(word -> word.equals(Jar.PATH.toString()) ? jar.toString() : word);
-    World.Ran ran = Jar.run(world, command);
+    World.Ran ran = Jar.run(world, Jar.command(world, jar, arguments));
     assertThat(ran.exitCode()).as(ran.err()).isZero();
     return ran.out();
   }
@@ -139,19 +141,26 @@ class InstallIT {
   }
 
   private void attachAsConfigured() {
-    JsonNode entry = read(".claude.json").at("/mcpServers/plugin-host");
-    List<String> command = Lists.newArrayList(entry.path("command").asText());
-    entry.path("args").forEach(argument -> command.add(argument.asText()));
-    claude = JsonLines.with(world, Jar.command(world).command(command));
+    claude = JsonLines.with(world, commandOf(read(".claude.json").at("/mcpServers/plugin-host")));
     claude.send(JsonRpc.request(++lastId, "initialize", Json.object()));
     claude.send(JsonRpc.request(++lastId, "tools/list", Json.object()));
     assertThat(claude.answerTo(lastId).toString()).contains("a_echo").doesNotContain("a_pid");
   }
 
   private World.Ran runHookAsConfigured() {
-    String hook = read(".claude/settings.json").at("/hooks/PreToolUse/0/hooks/0/command").asText();
+    JsonNode hook = read(".claude/settings.json").at("/hooks/PreToolUse/0/hooks/0");
+    ProcessBuilder command =
+        hook.has("args")
+            ? commandOf(hook)
+            : Jar.command(world).command("sh", "-c", hook.path("command").asText());
     String input = "{\"tool_name\": \"Bash\", \"tool_input\": {\"command\": \"ls\"}}";
-    return Jar.run(world, Jar.command(world).command("sh", "-c", "echo \"$0\" | " + hook, input));
+    return Jar.run(world, command.redirectInput(world.write("input.json", input).toFile()));
+  }
+
+  private ProcessBuilder commandOf(JsonNode entry) {
+    List<String> command = Lists.newArrayList(entry.path("command").asText());
+    entry.path("args").forEach(argument -> command.add(argument.asText()));
+    return Jar.command(world).command(command);
   }
 
   private JsonNode read(String file) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.pluginhost.process.ExitCodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,8 @@ final class Utf8Relaunch {
 
   /** Returns the exit code of the second JVM. */
   static int run() throws IOException, InterruptedException {
-    long pid = ProcessHandle.current().pid();
+    // As /proc counts, which in a container need not be as the JVM does.
+    Path pid = Files.readSymbolicLink(Path.of("/proc/self"));
     // This JVM has already lost the bytes of its arguments, and could not pass them on if it had
     // them.
     String[] words = Files.readString(COMMAND_LINE, ISO_8859_1).split("\0", -1);
@@ -62,7 +64,7 @@ final class Utf8Relaunch {
             new Thread(
                 () -> {
                   process.destroy();
-                  process.onExit().join();
+                  ExitCodes.await(process);
                 }));
     return process.waitFor();
   }
@@ -76,8 +78,7 @@ final class Utf8Relaunch {
     if (handedOver != null) {
       List<String> parts = Splitter.on(' ').limit(2).splitToList(handedOver);
       original.compute("LC_ALL", (name, utf8) -> Strings.emptyToNull(parts.get(1)));
-      Thread watcher =
-          new Thread(() -> exitAfter(Long.parseLong(parts.get(0))), "plugin-host-parent");
+      Thread watcher = new Thread(() -> exitAfter(parts.get(0)), "plugin-host-parent");
       watcher.setDaemon(true);
       watcher.start();
     }
@@ -85,10 +86,19 @@ final class Utf8Relaunch {
   }
 
   /** The first JVM cannot pass on a SIGKILL. */
-  private static void exitAfter(long parent) {
-    while (ProcessHandle.current().parent().filter(now -> now.pid() == parent).isPresent()) {
+  private static void exitAfter(String parent) {
+    while (isChildOf(parent)) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
     }
     System.exit(1);
+  }
+
+  private static boolean isChildOf(String parent) {
+    try {
+      return Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1)
+          .contains("PPid:\t" + parent);
+    } catch (IOException outOfDescriptors) {
+      return true;
+    }
   }
 }

@@ -2,20 +2,15 @@ package dev.pluginhost.process;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A running child, and the means to end it together with all that it started. */
 public final class ChildProcess {
-  private static final Duration TRACKING_INTERVAL = Duration.ofSeconds(1);
-
   private final Process process;
   private final String mark;
   private final ProcessLedger ledger;
@@ -37,9 +32,7 @@ public final class ChildProcess {
     this.ledger = ledger;
     this.executor = executor;
     this.settings = settings;
-    ProcessId id =
-        ProcessId.of(process.pid()).orElse(new ProcessId(process.pid(), "already ended"));
-    family = leadsGroup ? new Family.Group(id, mark) : new Family.Tracked(List.of(id));
+    family = Family.of(process, mark, leadsGroup);
     ledger.record(mark, family);
   }
 
@@ -58,15 +51,8 @@ public final class ChildProcess {
     return ended;
   }
 
-  /** Keeps noting the descendants, since those of a dead parent cannot be found. */
-  void track(Scheduler scheduler) {
-    if (!ending.get()) {
-      noteDescendants();
-      scheduler.schedule(TRACKING_INTERVAL, () -> executor.execute(() -> track(scheduler)));
-    }
-  }
-
-  private synchronized Family noteDescendants() {
+  /** Notes the descendants, since those of a dead parent cannot be found. */
+  synchronized Family noteDescendants() {
     if (family instanceof Family.Tracked && !ended.isDone()) {
       Family seen = Family.Tracked.of(process.toHandle());
       if (process.isAlive() && !seen.equals(family)) {

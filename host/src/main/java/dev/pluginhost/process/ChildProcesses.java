@@ -1,5 +1,7 @@
 package dev.pluginhost.process;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.concurrent.Scheduler;
@@ -10,6 +12,7 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +21,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Starts the host's children, and ends those that are left when the host stops. */
 public final class ChildProcesses implements AutoCloseable {
+  private static final Duration TRACKING_INTERVAL = Duration.ofSeconds(1);
+
   private final Environment host;
   private final Settings settings;
   private final Scheduler scheduler;
@@ -30,6 +36,7 @@ public final class ChildProcesses implements AutoCloseable {
   private final ProcessLedger ledger;
   private final Optional<Path> setsid;
   private final Set<ChildProcess> running = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean tracking = new AtomicBoolean();
 
   /** Starts share it and closing takes it whole, so that no child starts unseen behind a close. */
   private final ReadWriteLock starting = new ReentrantReadWriteLock();
@@ -48,10 +55,7 @@ public final class ChildProcesses implements AutoCloseable {
     this.scheduler = scheduler;
     this.executor = executor;
     ledger = new ProcessLedger(host.state(), ProcessId.current());
-    setsid =
-        host.os() == Environment.Os.LINUX && ProcStat.AVAILABLE
-            ? Programs.find("setsid", host).or(() -> Programs.find("/usr/bin/setsid", host))
-            : Optional.empty();
+    setsid = ProcessTable.CURRENT == ProcessTable.JDK ? Optional.empty() : Programs.setsid(host);
     lifecycle.onClose(this);
     executor.execute(
         () -> ledger.reapers(settings.duration(Setting.KILL_AFTER)).forEach(executor::execute));
@@ -83,13 +87,30 @@ public final class ChildProcesses implements AutoCloseable {
           new ChildProcess(builder.start(), mark, setsid.isPresent(), ledger, executor, settings);
       running.add(child);
       Futures.whenDone(child.ended(), () -> running.remove(child));
-      if (setsid.isEmpty()) {
-        child.track(scheduler);
+      if (setsid.isEmpty() && tracking.compareAndSet(false, true)) {
+        trackLater(Set.of());
       }
       return child;
     } finally {
       starting.readLock().unlock();
     }
+  }
+
+  /** A look at the table is dear on Windows, so one look serves all while nothing changes. */
+  private void track(Set<ProcessHandle> before) {
+    Set<ProcessHandle> now =
+        ProcessTable.CURRENT.descendants(ProcessHandle.current()).collect(toSet());
+    if (!now.equals(before)) {
+      running.forEach(ChildProcess::noteDescendants);
+    }
+    tracking.set(false);
+    if (!running.isEmpty() && tracking.compareAndSet(false, true)) {
+      trackLater(now);
+    }
+  }
+
+  private void trackLater(Set<ProcessHandle> seen) {
+    scheduler.schedule(TRACKING_INTERVAL, () -> executor.execute(() -> track(seen)));
   }
 
   @Override

@@ -21,6 +21,15 @@ sealed interface Family {
 
   ObjectNode toJson();
 
+  /** The family of a child that has just been started. */
+  static Family of(Process child, String mark, boolean leadsGroup) {
+    if (ProcessTable.CURRENT == ProcessTable.NONE) {
+      return new Unlisted(child.pid());
+    }
+    ProcessId id = ProcessId.of(child.pid()).orElse(new ProcessId(child.pid(), "already ended"));
+    return leadsGroup ? new Group(id, mark) : new Tracked(List.of(id));
+  }
+
   static Family fromJson(JsonNode json) {
     return json.has("leader")
         ? new Group(ProcessId.fromJson(json.path("leader")), json.path("mark").asText())
@@ -76,11 +85,30 @@ sealed interface Family {
     }
   }
 
+  /** Where there is no process table: the child, and its group if it has one. */
+  record Unlisted(long pid) implements Family {
+    @Override
+    public List<ProcessId> living() {
+      return Stream.of(pid, -pid).flatMap(id -> ProcessId.of(id).stream()).toList();
+    }
+
+    @Override
+    public boolean isGenuine() {
+      return false;
+    }
+
+    /** A later host could not tell these processes from strangers that got their ids. */
+    @Override
+    public ObjectNode toJson() {
+      return new Tracked(List.of()).toJson();
+    }
+  }
+
   /** Where there are no groups: the child and its descendants, as last seen while it lived. */
   record Tracked(List<ProcessId> members) implements Family {
     static Tracked of(ProcessHandle child) {
       return new Tracked(
-          Stream.concat(Stream.of(child), child.descendants())
+          Stream.concat(Stream.of(child), ProcessTable.CURRENT.descendants(child))
               .flatMap(process -> ProcessId.of(process.pid()).stream())
               .toList());
     }

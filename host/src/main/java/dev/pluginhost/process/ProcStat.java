@@ -7,7 +7,6 @@ import com.google.common.base.Splitter;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -16,10 +15,14 @@ import java.util.Optional;
 /** What Linux's {@code /proc} says of a process that has not ended. */
 record ProcStat(long pid, long group, String startTicks) {
   private static final Path PROC = Path.of("/proc");
-  static final boolean AVAILABLE = Files.exists(PROC.resolve("self/stat"));
 
   /** Ticks count from boot, so they identify a process only together with this. */
   static final String BOOT = text(PROC.resolve("sys/kernel/random/boot_id")).strip();
+
+  /** Whether {@code /proc} is there, and counts processes as this one does. */
+  static boolean listsThisProcess() {
+    return text(PROC.resolve("self/stat")).startsWith(ProcessHandle.current().pid() + " ");
+  }
 
   static Optional<ProcStat> of(long pid) {
     String stat = text(PROC.resolve(pid + "/stat"));

@@ -9,16 +9,17 @@ import java.util.Optional;
 public record ProcessId(long pid, String started) {
   /** The process that has this id now. */
   public static Optional<ProcessId> of(long pid) {
-    // On Linux the JDK's start time moves when the clock is set, and the kernel's ticks do not.
-    return ProcStat.AVAILABLE
-        ? ProcStat.of(pid).map(ProcStat::id)
-        : ProcessHandle.of(pid)
-            .flatMap(handle -> handle.info().startInstant())
-            .map(start -> new ProcessId(pid, start.toString()));
+    return ProcessTable.CURRENT.find(pid);
   }
 
   public static ProcessId current() {
-    return of(ProcessHandle.current().pid()).orElseThrow();
+    long pid = ProcessHandle.current().pid();
+    return of(pid).orElse(undated(pid));
+  }
+
+  /** A process of which the system does not say when it started. */
+  static ProcessId undated(long pid) {
+    return new ProcessId(pid, "unknown");
   }
 
   public static ProcessId fromJson(JsonNode json) {
@@ -34,8 +35,8 @@ public record ProcessId(long pid, String started) {
   }
 
   void signal(boolean kill) {
-    ProcessHandle.of(pid)
-        .filter(handle -> isAlive())
-        .ifPresent(kill ? ProcessHandle::destroyForcibly : ProcessHandle::destroy);
+    if (isAlive()) {
+      ProcessTable.CURRENT.signal(pid, kill);
+    }
   }
 }

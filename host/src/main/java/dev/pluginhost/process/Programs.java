@@ -6,7 +6,9 @@ import dev.pluginhost.platform.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -35,7 +37,7 @@ public final class Programs {
       for (String name : windows ? withExtensions(program, environment) : List.of(program)) {
         try {
           Path candidate = environment.directory().resolve(folder.replace("\"", "")).resolve(name);
-          if (Files.isRegularFile(candidate) && (windows || Files.isExecutable(candidate))) {
+          if (windows ? isFileOrAlias(candidate) : isExecutableFile(candidate)) {
             return Optional.of(candidate);
           }
         } catch (InvalidPathException junkOnThePath) {
@@ -71,6 +73,38 @@ public final class Programs {
         .toList();
   }
 
+  /** Empty on macOS and Windows, which have no such program. */
+  static Optional<Path> setsid(Environment environment) {
+    return environment.os() == Environment.Os.LINUX
+        ? find("setsid", environment).or(() -> find("/usr/bin/setsid", environment))
+        : Optional.empty();
+  }
+
+  /** By its full path, or Windows would look in the current directory, which may be anybody's. */
+  static String cmd(Environment environment) {
+    return environment
+        .get("ComSpec")
+        .orElse(environment.get("SystemRoot").orElse("C:\\Windows") + "\\System32\\cmd.exe");
+  }
+
+  private static boolean isExecutableFile(Path candidate) {
+    return Files.isRegularFile(candidate) && Files.isExecutable(candidate);
+  }
+
+  /**
+   * The Store's {@code python.exe} is an app execution alias: a reparse point that can be run, but
+   * not followed as a link is.
+   */
+  private static boolean isFileOrAlias(Path candidate) {
+    try {
+      BasicFileAttributes entry =
+          Files.readAttributes(candidate, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return entry.isSymbolicLink() ? Files.isRegularFile(candidate) : !entry.isDirectory();
+    } catch (IOException absent) {
+      return false;
+    }
+  }
+
   /** Beside {@code npx.cmd} lies a shell script called {@code npx}, which Windows cannot run. */
   private static List<String> withExtensions(String program, Environment environment) {
     List<String> extensions =
@@ -97,8 +131,7 @@ public final class Programs {
       }
       line.add(withCarets(quoted(argument, "\"\"")));
     }
-    return List.of(
-        environment.get("ComSpec").orElse("cmd.exe"), "/d", "/v:off", "/s", "/c", line.toString());
+    return List.of(cmd(environment), "/d", "/v:off", "/s", "/c", line.toString());
   }
 
   /** Backslashes are literal, except before a quote. */

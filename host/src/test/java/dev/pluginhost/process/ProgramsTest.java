@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.testing.TestFiles;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +31,7 @@ class ProgramsTest {
             Programs.commandLine(
                 List.of("npx", "a b", "x&del %TEMP%", "say \"hi\"", "dir\\"), windows()))
         .containsExactly(
-            "cmd.exe",
+            "C:\\Windows\\System32\\cmd.exe",
             "/d",
             "/v:off",
             "/s",
@@ -44,6 +49,22 @@ class ProgramsTest {
 
     assertThat(Programs.commandLine(List.of("node", "a b", "{\"k\":1}"), windows()))
         .containsExactly(program.toString(), "a b", "\"{\\\"k\\\":1}\"");
+  }
+
+  /** Like an app execution alias, a socket's entry is neither a file, a folder nor a link. */
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "A socket's path is short elsewhere")
+  void onWindowsAnAliasFromTheStoreIsAProgramButABrokenLinkIsNot() throws IOException {
+    Path alias = TestFiles.folder(folder.resolve("my node")).resolve("python.exe");
+    try (ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      socket.bind(UnixDomainSocketAddress.of(alias));
+    }
+    Files.createSymbolicLink(alias.resolveSibling("ruby.exe"), folder.resolve("gone"));
+    TestFiles.folder(alias.resolveSibling("perl.exe"));
+
+    assertThat(Programs.find("python", windows())).contains(alias);
+    assertThat(Programs.find("ruby", windows())).isEmpty();
+    assertThat(Programs.find("perl", windows())).isEmpty();
   }
 
   @Test

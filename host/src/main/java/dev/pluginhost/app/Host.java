@@ -5,6 +5,7 @@ import com.google.inject.Binder;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import com.google.inject.Module;
+import com.google.inject.ProvisionException;
 import com.google.inject.Stage;
 import dev.pluginhost.admin.AdminModule;
 import dev.pluginhost.bridge.BridgeModule;
@@ -85,12 +86,16 @@ public final class Host implements AutoCloseable {
       return new Host(Guice.createInjector(Stage.PRODUCTION, modules), lifecycle);
     } catch (RuntimeException e) {
       lifecycle.close();
-      throw e;
+      throw new StartException(e);
     }
   }
 
   public <T> T get(Class<T> type) {
-    return injector.getInstance(type);
+    try {
+      return injector.getInstance(type);
+    } catch (ProvisionException e) {
+      throw new StartException(e);
+    }
   }
 
   /** Takes the port, opens the host's own project if told to, and starts to answer. */

@@ -1,0 +1,39 @@
+package dev.pluginhost.app;
+
+import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.http.HttpOptions;
+import dev.pluginhost.logging.Logs;
+import dev.pluginhost.platform.Environment;
+import dev.pluginhost.platform.HeapSizing;
+import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.process.LoginPath;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.logging.Level;
+
+/** Makes the host that a process is there for: it takes over the log, and ends with the JVM. */
+public final class ProcessHost {
+  /** By then the first calls have been answered. */
+  private static final Duration SETTLING_TIME = Duration.ofSeconds(1);
+
+  private ProcessHost() {}
+
+  public static Host create(Environment environment, Optional<HttpOptions> http, Level level) {
+    Secrets secrets = new Secrets();
+    Logs.installForHost(level, secrets, environment);
+    // Whatever a Java plugin prints must stay out of the protocol.
+    System.setOut(System.err);
+    Host host = Host.create(LoginPath.complete(environment), secrets, http);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  host.close();
+                  Logs.flush();
+                }));
+    host.get(Scheduler.class)
+        .schedule(SETTLING_TIME, () -> host.get(Executor.class).execute(HeapSizing::fit));
+    return host;
+  }
+}

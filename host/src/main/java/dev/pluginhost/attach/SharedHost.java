@@ -30,6 +30,7 @@ final class SharedHost {
   private final Shell shell;
   private final Path directory;
   private @Nullable HostClient proven;
+  private @Nullable HostClient own;
 
   SharedHost(Shell shell, Path directory) {
     this.shell = shell;
@@ -80,12 +81,23 @@ final class SharedHost {
   private synchronized HostClient started() throws NotSentException {
     try {
       if (proven == null || !proven.host().process().isAlive()) {
-        proven = HostStarter.findOrStart(shell);
+        proven = findOrStart();
       }
       return proven.ambient(directory);
     } catch (IOException e) {
       throw new NotSentException(e);
     }
+  }
+
+  private HostClient findOrStart() throws IOException {
+    if (own == null) {
+      try {
+        return HostStarter.findOrStart(shell);
+      } catch (HostStarter.NowhereToWriteException e) {
+        own = PrivateHost.start(shell.environment());
+      }
+    }
+    return own;
   }
 
   private synchronized void forget() {

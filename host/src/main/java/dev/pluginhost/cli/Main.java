@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pluginhost.client.Shell;
 import dev.pluginhost.logging.Logs;
 import dev.pluginhost.platform.Environment;
+import java.io.BufferedInputStream;
 import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -22,6 +25,7 @@ public final class Main {
       System.exit(Utf8Relaunch.run());
     }
     Logs.prepare();
+    System.setIn(new BufferedInputStream(new StandardInput()));
     Map<String, String> variables = Utf8Relaunch.adopt(System.getenv());
     Environment environment =
         new Environment(variables, Path.of("").toAbsolutePath(), Environment.Os.current());
@@ -41,5 +45,20 @@ public final class Main {
   private static PrintWriter writer(PrintStream stream) {
     Console console = System.console();
     return new PrintWriter(stream, true, console == null ? UTF_8 : console.charset());
+  }
+
+  /**
+   * A buffer asks after each read whether more is waiting. On Windows that is {@code
+   * PeekNamedPipe}, which fails on the socket that Wine is given for a pipe. Nothing needs to know.
+   */
+  private static final class StandardInput extends FileInputStream {
+    StandardInput() {
+      super(FileDescriptor.in);
+    }
+
+    @Override
+    public int available() {
+      return 0;
+    }
   }
 }

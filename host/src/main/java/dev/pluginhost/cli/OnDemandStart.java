@@ -9,6 +9,7 @@ import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.VersionedFile;
+import dev.pluginhost.platform.WriteFailures;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -55,9 +56,10 @@ final class OnDemandStart implements AutoCloseable {
 
   /**
    * The host's own project is trusted, so it must not be the folder that an agent happens to be in.
+   * Nor may the agent that happens to start it switch off certificate checks for all others.
    */
   Environment environment() {
-    return user.in(user.state());
+    return user.in(user.state()).without("NODE_TLS_REJECT_UNAUTHORIZED");
   }
 
   /** The last port, or at first the default one; any free one if that is taken. */
@@ -72,8 +74,12 @@ final class OnDemandStart implements AutoCloseable {
     }
   }
 
-  void remember(int port) throws IOException {
-    memory().write(Json.object().put("port", port));
+  void remember(int port) {
+    try {
+      memory().write(Json.object().put("port", port));
+    } catch (IOException e) {
+      WriteFailures.report(user.state(), e);
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.pluginhost.cli;
 
 import com.google.common.collect.ImmutableMap;
+import dev.pluginhost.app.StartException;
 import dev.pluginhost.attach.AttachCommand;
 import dev.pluginhost.attach.HookCommand;
 import dev.pluginhost.client.CommandException;
@@ -12,7 +13,10 @@ import dev.pluginhost.install.InstallCommand;
 import dev.pluginhost.install.UninstallCommand;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.platform.Text;
+import dev.pluginhost.project.ProjectException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,6 +40,7 @@ public final class PluginHostCommand implements Shell.Holder {
   private static final Map<String, Class<?>> COMMANDS =
       ImmutableMap.<String, Class<?>>builder()
           .put("serve", ServeCommand.class)
+          .put("start", StartCommand.class)
           .put("stop", StopCommand.class)
           .put("install", InstallCommand.class)
           .put("uninstall", UninstallCommand.class)
@@ -93,6 +98,10 @@ public final class PluginHostCommand implements Shell.Holder {
   private static int report(Exception failure, Shell shell) throws Exception {
     if (!(failure instanceof CommandException
         || failure instanceof IOException
+        || failure instanceof UncheckedIOException
+        || failure instanceof InvalidPathException
+        || failure instanceof StartException
+        || failure instanceof ProjectException
         || failure instanceof ConfigException)) {
       throw failure;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pluginhost.app.Host;
+import dev.pluginhost.app.ProcessHost;
 import dev.pluginhost.bridge.Demand;
 import dev.pluginhost.client.CommandException;
 import dev.pluginhost.client.Program;
@@ -15,10 +16,7 @@ import dev.pluginhost.endpoint.StdioEndpoint;
 import dev.pluginhost.http.HostRecord;
 import dev.pluginhost.http.HttpOptions;
 import dev.pluginhost.install.ClassArchive;
-import dev.pluginhost.logging.Logs;
 import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.HeapSizing;
-import dev.pluginhost.platform.Secrets;
 import dev.pluginhost.process.ChildProcesses;
 import dev.pluginhost.project.Project;
 import dev.pluginhost.project.Projects;
@@ -28,7 +26,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -46,9 +43,6 @@ import picocli.CommandLine.Spec;
 @Command(description = "Run the host.")
 final class ServeCommand implements Callable<Integer> {
   private static final Logger log = LoggerFactory.getLogger(ServeCommand.class);
-
-  /** By then the first calls have been answered. */
-  private static final Duration SETTLING_TIME = Duration.ofSeconds(1);
 
   @Spec private @Nullable CommandSpec command;
 
@@ -149,20 +143,7 @@ final class ServeCommand implements Callable<Integer> {
 
   private void run(Environment environment, Optional<HttpOptions> http, Service service)
       throws IOException {
-    Secrets secrets = new Secrets();
-    Logs.installForHost(verbose ? Level.FINE : Level.INFO, secrets, environment);
-    // Whatever a Java plugin prints must stay out of the protocol.
-    System.setOut(System.err);
-    try (Host host = Host.create(environment, secrets, http)) {
-      Runtime.getRuntime()
-          .addShutdownHook(
-              new Thread(
-                  () -> {
-                    host.close();
-                    Logs.flush();
-                  }));
-      host.get(Scheduler.class)
-          .schedule(SETTLING_TIME, () -> host.get(Executor.class).execute(HeapSizing::fit));
+    try (Host host = ProcessHost.create(environment, http, verbose ? Level.FINE : Level.INFO)) {
       service.run(host);
     }
   }

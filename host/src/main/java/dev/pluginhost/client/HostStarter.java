@@ -1,98 +1,123 @@
 package dev.pluginhost.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.http.AccessToken;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.Text;
-import dev.pluginhost.process.Programs;
+import dev.pluginhost.process.Daemon;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Finds the user's host, and starts one that outlives this process if none is running. */
 public final class HostStarter {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Duration POLL = Duration.ofMillis(25);
 
-  private HostStarter() {}
+  /** No host is running, and a new one could not leave the files by which it is found. */
+  public static final class NowhereToWriteException extends IOException {
+    NowhereToWriteException(Path folder) {
+      super("No host can be started, since " + folder + " is full or read-only");
+    }
+  }
+
+  private final Shell shell;
+  private final Environment environment;
+  private final AccessToken token;
+  private final long deadline = System.nanoTime() + PATIENCE.toNanos();
+
+  private HostStarter(Shell shell, AccessToken token) {
+    this.shell = shell;
+    this.environment = shell.environment();
+    this.token = token;
+  }
 
   public static HostClient findOrStart(Shell shell) throws IOException {
-    AccessToken token = shell.token();
-    Process start = null;
+    AccessToken token;
     try {
-      for (long deadline = System.nanoTime() + PATIENCE.toNanos();
-          System.nanoTime() - deadline < 0;
-          Uninterruptibles.sleepUninterruptibly(POLL)) {
-        Optional<HostClient> host = HostClient.find(shell.environment(), token);
+      token = shell.token();
+    } catch (IOException e) {
+      requireWritable(shell.environment().state());
+      throw e;
+    }
+    Optional<HostClient> running = HostClient.find(shell.environment(), token);
+    return running.isPresent() ? running.get() : new HostStarter(shell, token).startInTurn();
+  }
+
+  /** Of the commands that find no host at the same time, one starts it and the others wait. */
+  private HostClient startInTurn() throws IOException {
+    requireWritable(environment.state().resolve("hosts"));
+    try (FileChannel turn =
+        FileChannel.open(
+            environment.state().resolve("starting.lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
+      for (boolean ours = false; ; pause()) {
+        ours = ours || tryLock(turn);
+        // After the lock, which its last holder kept until its host answered.
+        Optional<HostClient> host = HostClient.find(environment, token);
+        if (host.isEmpty() && ours) {
+          host = start();
+        }
         if (host.isPresent()) {
           return host.get();
         }
-        // A start that found another host ends well, and that host may have ended since.
-        if (start == null || (!start.isAlive() && start.exitValue() == 0)) {
-          start = start(shell);
-        } else if (!start.isAlive()) {
-          String output = new String(start.getErrorStream().readNBytes(2000), UTF_8).strip();
+      }
+    }
+  }
+
+  /** Empty if the new host made way for another, which may have ended since. */
+  private Optional<HostClient> start() throws IOException {
+    Environment hosts = environment.in(environment.state());
+    Map<String, String> variables = new HashMap<>(hosts.variables());
+    shell.givenToken().ifPresent(given -> variables.put(Environment.TOKEN_VARIABLE, given));
+    try (Daemon daemon =
+        Daemon.start(
+            Program.current(environment).commandLine("serve", "--on-demand"), hosts, variables)) {
+      for (; ; pause()) {
+        OptionalInt exitCode = daemon.exitCode();
+        Optional<HostClient> host = HostClient.find(environment, token);
+        if (host.isPresent() || exitCode.equals(OptionalInt.of(0))) {
+          return host;
+        }
+        if (exitCode.isPresent()) {
           throw new IOException(
-              "The host ended with exit code " + start.exitValue() + ": " + Text.oneLine(output));
+              "The host ended with exit code %s: %s"
+                  .formatted(exitCode.getAsInt(), Text.oneLine(daemon.complaint().strip())));
         }
       }
+    }
+  }
+
+  private void pause() throws IOException {
+    if (System.nanoTime() - deadline >= 0) {
       throw new IOException(
           "The host did not start within %s; its log is in %s"
-              .formatted(Text.of(PATIENCE), shell.environment().state().resolve("logs")));
-    } finally {
-      if (start != null) {
-        letGo(start, shell.environment());
-      }
+              .formatted(Text.of(PATIENCE), environment.state().resolve("logs")));
+    }
+    Uninterruptibles.sleepUninterruptibly(POLL);
+  }
+
+  /** The system frees the lock however its holder ends. */
+  private static boolean tryLock(FileChannel file) throws IOException {
+    try {
+      return file.tryLock() != null;
+    } catch (OverlappingFileLockException heldByAnotherThread) {
+      return false;
     }
   }
 
-  private static Process start(Shell shell) throws IOException {
-    Environment environment = shell.environment();
-    List<String> command = Program.current(environment).commandLine("serve", "--on-demand");
-    ProcessBuilder builder =
-        new ProcessBuilder(detached(command, environment))
-            .directory(PrivateFiles.createDirectories(environment.state()).toFile())
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().clear();
-    builder.environment().putAll(environment.in(environment.state()).variables());
-    shell
-        .givenToken()
-        .ifPresent(token -> builder.environment().put(Environment.TOKEN_VARIABLE, token));
-    Process process = builder.start();
-    process.getOutputStream().close();
-    return process;
-  }
-
-  /**
-   * An agent ends its servers by process group or by descent, and the host must escape both. A
-   * shell gives it a group of its own, passes on an early exit, and is then ended.
-   */
-  static List<String> detached(List<String> command, Environment environment) {
-    if (environment.os() == Environment.Os.WINDOWS) {
-      return command;
-    }
-    Optional<Path> setsid =
-        Programs.find("setsid", environment)
-            .or(() -> Programs.find("/usr/bin/setsid", environment));
-    List<String> line =
-        Lists.newArrayList(
-            "/bin/sh", "-c", (setsid.isPresent() ? "" : "set -m; ") + "\"$@\" & wait $!", "sh");
-    setsid.ifPresent(program -> line.add(program.toString()));
-    line.addAll(command);
-    return line;
-  }
-
-  private static void letGo(Process start, Environment environment) throws IOException {
-    if (environment.os() == Environment.Os.WINDOWS) {
-      start.getErrorStream().close();
-    } else {
-      start.destroyForcibly();
+  private static void requireWritable(Path folder) throws NowhereToWriteException {
+    if (!PrivateFiles.canWriteIn(folder)) {
+      throw new NowhereToWriteException(folder);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.pluginhost.client;
 
 import com.google.common.collect.ImmutableList;
 import dev.pluginhost.platform.Environment;
+import dev.pluginhost.platform.RunningCopy;
 import dev.pluginhost.process.Programs;
 import java.io.IOException;
 import java.net.URI;
@@ -37,11 +38,19 @@ public record Program(Path java, List<String> arguments) {
     return new Program(java(environment), List.of("@" + argumentFile(environment)));
   }
 
-  /** What a running command should start: an installed copy leaves that to the newest one. */
+  /**
+   * What a running command should start: an installed copy leaves that to the newest one. The host
+   * outlives the command, and must not keep Windows from replacing the user's jar.
+   */
   static Program current(Environment environment) throws IOException {
     Path folder = folder(environment);
-    return Files.isDirectory(folder) && ownJar().startsWith(folder.toRealPath())
-        ? installed(environment)
+    if (Files.isDirectory(folder) && ownJar().startsWith(folder.toRealPath())) {
+      return installed(environment);
+    }
+    return environment.os() == Environment.Os.WINDOWS
+        ? new Program(
+            java(environment),
+            argumentsFor(RunningCopy.of(ownJar(), environment.cache().resolve("running"))))
         : running(environment);
   }
 

@@ -108,7 +108,7 @@ function hostEnvironment() {
   return environment;
 }
 
-/** One run of `serve --on-demand`. Of those that race, one becomes the host and the others end. */
+/** One attempt to start the host. Of those that race, one makes the host and the others end. */
 class Start {
   ended = false;
   /** @type {string | undefined} */
@@ -124,10 +124,12 @@ class Start {
     const command = [java, JAVA_HOME && path.join(JAVA_HOME, 'bin', WINDOWS ? 'java.exe' : 'java')].find(
       (candidate) => candidate && fs.existsSync(candidate),
     );
-    this.#child = spawn(command ?? 'java', [`@${argumentFile}`, 'serve', '--on-demand'], {
+    // On Windows `detached` escapes neither `taskkill /T` nor a job object, so the program sees to that.
+    const words = WINDOWS ? ['start'] : ['serve', '--on-demand'];
+    this.#child = spawn(command ?? 'java', [`@${argumentFile}`, ...words], {
       cwd,
       env: hostEnvironment(),
-      detached: true,
+      detached: !WINDOWS,
       windowsHide: true,
       stdio: ['ignore', 'ignore', 'pipe'],
     });

@@ -34,6 +34,9 @@ final class PluginSlot {
   private static final Duration LONGEST_RETRY = Duration.ofMinutes(30);
   private static final int MAX_OUTDATED_LOADS = 3;
 
+  /** Each keeps a thread, in a plugin that ignores interrupts. */
+  static final int MAX_STUCK_LOADS = 16;
+
   /** What a slot needs of its project. */
   interface Owner {
     PluginInstance newInstance(PluginSource source);
@@ -69,6 +72,9 @@ final class PluginSlot {
   private Cancellable retryTimer = Cancellable.NONE;
   private Map<Path, String> importedByLatest = Map.of();
   private int outdatedLoads;
+
+  /** Loads that were given up, and whose code has not returned. */
+  private int stuckLoads;
 
   PluginSlot(
       PluginScanner.Found found,
@@ -207,7 +213,10 @@ final class PluginSlot {
 
   /** Tries a degraded plugin that never started again, unless that is under way. */
   void retry() {
-    if (running == null && attempt == null && state() == PluginStatus.State.DEGRADED) {
+    if (running == null
+        && attempt == null
+        && stuckLoads < MAX_STUCK_LOADS
+        && state() == PluginStatus.State.DEGRADED) {
       load();
     }
   }
@@ -287,7 +296,11 @@ final class PluginSlot {
           running == null ? "" : ", so its previous version stays in service",
           reason);
     }
-    error = reason;
+    error =
+        stuckLoads < MAX_STUCK_LOADS
+            ? reason
+            : "%s, and it is not tried again while %s earlier loads have not returned"
+                .formatted(reason, MAX_STUCK_LOADS);
     if (mayPass) {
       retryTimer = queue.schedule(scheduler, retryDelay, this::load);
     }
@@ -314,7 +327,10 @@ final class PluginSlot {
     attempt = null;
     if (abandoned != null) {
       abandoned.deadline().cancel();
-      abandoned.start().cancel(true);
+      if (abandoned.start().cancel(true)) {
+        stuckLoads++;
+        Futures.whenDone(abandoned.instance().closed(), () -> queue.execute(() -> stuckLoads--));
+      }
       abandoned.instance().retire();
     }
   }

@@ -9,8 +9,10 @@ import dev.pluginhost.api.Prompt;
 import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.call.Undelivered;
+import dev.pluginhost.config.Setting;
 import dev.pluginhost.json.Json;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +80,37 @@ class CallLimitTest {
 
     calls.forEach(call -> assertRefused(call, "no network"));
     assertThat(loads).as("one by the first host, and two by the second").hasValue(3);
+  }
+
+  @Test
+  void callsDoNotPileUpLoadsThatNeverReturn() throws IOException {
+    AtomicInteger loads = new AtomicInteger();
+    world.set(Setting.PLUGIN_LOAD_TIMEOUT, 1000);
+    world.put(
+        "deaf",
+        () -> {
+          if (loads.incrementAndGet() > 1) {
+            hang();
+          }
+          return TestPlugin.answering("tool", "here");
+        });
+    world.load();
+    world.open();
+    await(() -> assertThat(world.toolNames()).contains("tool"));
+
+    List<CompletableFuture<Reply>> calls = new ArrayList<>();
+    for (int load = 1; load <= PluginSlot.MAX_STUCK_LOADS; load++) {
+      int expected = load;
+      calls.add(start("tool"));
+      await(() -> assertThat(stuck).hasValue(expected));
+      world.clock.advanceMillis(1000);
+    }
+    calls.forEach(call -> assertRefused(call, "pluginLoadTimeout"));
+
+    assertRefused(start("tool"), "16 earlier loads have not returned");
+    assertThat(stuck).hasValue(PluginSlot.MAX_STUCK_LOADS);
+    release.complete(null);
+    await(() -> assertThat(world.call("tool")).isEqualTo("here"));
   }
 
   /** Leaves a host that lists a plugin's saved tool, while the plugin waits for the result. */

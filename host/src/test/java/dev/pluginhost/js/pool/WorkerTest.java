@@ -26,7 +26,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** With {@code cat} as the worker, which says whatever it is told. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no cat")
 class WorkerTest {
   private static final RealmSpec SPEC =
       new RealmSpec("plugin", Path.of(""), Map.of(), Duration.ZERO, Set.of());

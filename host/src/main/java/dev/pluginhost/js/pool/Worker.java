@@ -216,9 +216,8 @@ final class Worker {
     }
     // Also ends the processes that a worker which was killed has left behind.
     child.end();
-    int code = process.onExit().join().exitValue();
-    String last = lastError.isEmpty() ? "" : " (last output: " + lastError + ")";
-    String reason = requireNonNullElse(stoppedFor, "its worker exited with code " + code + last);
+    String exit = awaitExit();
+    String reason = requireNonNullElse(stoppedFor, exit);
     List<Tenant> evicted =
         tenants.keySet().stream().map(this::evict).filter(Objects::nonNull).toList();
     if (!causeKnown && !evicted.isEmpty()) {
@@ -228,6 +227,18 @@ final class Worker {
           plugins(evicted.stream().filter(tenant -> tenant.listener().isWorking())));
     }
     evicted.forEach(tenant -> tenant.listener().onEnd(reason, !group.solitary()));
+  }
+
+  /** Not by {@code onExit}, which never completes in a container that sees another's /proc. */
+  private String awaitExit() {
+    try {
+      int code = process.waitFor();
+      String last = lastError.isEmpty() ? "" : " (last output: " + lastError + ")";
+      return "its worker exited with code " + code + last;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return "the host is stopping";
+    }
   }
 
   private static Set<String> plugins(Stream<Tenant> tenants) {

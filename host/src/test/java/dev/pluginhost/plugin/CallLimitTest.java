@@ -3,13 +3,18 @@ package dev.pluginhost.plugin;
 import static dev.pluginhost.plugin.PluginWorld.await;
 import static dev.pluginhost.plugin.PluginWorld.get;
 import static dev.pluginhost.plugin.PluginWorld.text;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pluginhost.api.BeforeHook;
 import dev.pluginhost.api.Prompt;
+import dev.pluginhost.api.Tool;
 import dev.pluginhost.api.ToolResult;
+import dev.pluginhost.call.CallHandler;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.config.Setting;
+import dev.pluginhost.hooks.ThroughHooks;
 import dev.pluginhost.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,6 +60,48 @@ class CallLimitTest {
 
     release.complete(null);
     await(() -> assertThat(world.call("hang")).isEqualTo("at last"));
+  }
+
+  @Test
+  void cancelActionsThatDoNotReturnCountToo() throws IOException {
+    AtomicInteger waiting = new AtomicInteger();
+    Tool.Handler leavesAnAction =
+        call -> {
+          call.onCancel(this::hang);
+          waiting.incrementAndGet();
+          return new CompletableFuture<ToolResult>().get();
+        };
+    world.put("deaf", () -> new TestPlugin().tool("wait", leavesAnAction));
+    world.load();
+    List<CompletableFuture<Reply>> calls = upToTheLimit(() -> start("wait"));
+    await(() -> assertThat(waiting).hasValue(CallLimit.MAX_OPEN));
+
+    calls.forEach(call -> call.cancel(true));
+
+    await(() -> assertThat(stuck).hasValue(CallLimit.MAX_OPEN));
+    assertRefused(start("wait"), "1024 open calls");
+  }
+
+  @Test
+  void aGuardAtItsLimitBlocksCalls() throws IOException {
+    BeforeHook hangs =
+        call -> {
+          hang();
+          return call.arguments();
+        };
+    world.put("guard", () -> TestPlugin.answering("own", "here").before(hangs));
+    ProjectPlugins plugins = world.load();
+    AtomicInteger ran = new AtomicInteger();
+    CallHandler server = call -> completedFuture(Reply.toolError("run " + ran.incrementAndGet()));
+    Supplier<CompletableFuture<Reply>> guarded =
+        () -> ThroughHooks.call(plugins, world.agent.invocation("a_b", Json.object()), server);
+    List<CompletableFuture<Reply>> calls = upToTheLimit(guarded);
+    await(() -> assertThat(stuck).hasValue(CallLimit.MAX_OPEN));
+    calls.forEach(call -> call.cancel(true));
+
+    assertRefused(guarded.get(), "guard", "1024 open hook calls");
+    assertThat(ran).hasValue(0);
+    assertThat(world.call("own")).as("its tools have a limit of their own").isEqualTo("here");
   }
 
   @Test

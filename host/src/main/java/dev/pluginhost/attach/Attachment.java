@@ -21,6 +21,7 @@ import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.json.LineSplitter;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.transport.http.ModernRequest;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -63,7 +64,6 @@ final class Attachment {
   /** The stateless revisions cancel a request by closing its connection. */
   private final Map<JsonNode, HttpURLConnection> stateless = new ConcurrentHashMap<>();
 
-  private final Set<JsonNode> cancelled = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean listening = new AtomicBoolean();
   private volatile JsonNode greeting = MissingNode.getInstance();
   private volatile Map<String, String> session = Map.of();
@@ -130,7 +130,7 @@ final class Attachment {
           JsonRpc.error(id, JsonRpc.PARSE_ERROR, "The line cannot be read: " + Json.reason(e)));
       return;
     }
-    if (message.isMissingNode() || cancelsStateless(message)) {
+    if (message.isMissingNode() || (isCancellation(message) && withdraws(message))) {
       return;
     }
     boolean asks = !Unanswered.requestsIn(message).isEmpty();
@@ -148,13 +148,14 @@ final class Attachment {
     (overlaps ? CompletableFuture.anyOf(sent, answered) : answered).join();
   }
 
-  private boolean cancelsStateless(JsonNode message) {
-    JsonNode id = message.path("params").path("requestId");
+  /** Returns whether that is all there is to do, as it is for a stateless request. */
+  private boolean withdraws(JsonNode cancellation) {
+    JsonNode id = cancellation.path("params").path("requestId");
+    unanswered.removeIf(request -> request.isObject() && request.path("id").equals(id));
     HttpURLConnection connection = stateless.get(id);
-    if (connection == null || !message.path("method").asText().equals("notifications/cancelled")) {
+    if (connection == null) {
       return false;
     }
-    cancelled.add(id);
     threads.execute(connection::disconnect);
     return true;
   }
@@ -167,21 +168,21 @@ final class Attachment {
         copyUntilBroken(message, response);
         do {
           Uninterruptibles.sleepUninterruptibly(LOOK_FOR_HOST);
-        } while (!ended.isDone() && !cancelled.contains(id) && host.running().isEmpty());
-        if (ended.isDone() || cancelled.contains(id)) {
+        } while (!ended.isDone() && unanswered.contains(message) && host.running().isEmpty());
+        if (ended.isDone() || !unanswered.contains(message)) {
           return;
         }
         response = post(message, line, sent);
       }
       copy(message, response);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      if (!cancelled.contains(id)) {
-        answer(message, explain(message, e));
+      if (unanswered.contains(message)) {
+        throw new EOFException("The response ended without an answer");
       }
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      answer(message, explain(message, e));
     } finally {
       unanswered.remove(message);
       stateless.remove(id);
-      cancelled.remove(id);
     }
   }
 
@@ -312,6 +313,10 @@ final class Attachment {
 
   private static boolean isGreeting(JsonNode message) {
     return message.path("method").asText().equals("initialize");
+  }
+
+  private static boolean isCancellation(JsonNode message) {
+    return message.path("method").asText().equals("notifications/cancelled");
   }
 
   private static boolean isSubscription(JsonNode message) {

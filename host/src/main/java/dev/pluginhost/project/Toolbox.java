@@ -206,7 +206,7 @@ public final class Toolbox {
   private ToolTable shown(ListKind kind, ProjectView view) {
     ToolTable table = tableOf(kind, view);
     // Anybody can name a server, so only one that exists, or did, takes up room.
-    if (selection.server().map(view.servers()::containsKey).orElse(true)
+    if (selection.server().map(name -> view.servers().containsKey(name)).orElse(true)
         || project.recollection().hasList(label(kind))) {
       project.recollection().noteList(label(kind), table.digest());
     }

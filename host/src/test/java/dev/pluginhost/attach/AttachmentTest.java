@@ -14,6 +14,7 @@ import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.JsonLines;
 import dev.pluginhost.testing.LocalFakeServer;
+import dev.pluginhost.testing.ModernAgent;
 import dev.pluginhost.testing.RemoteFakeServer;
 import dev.pluginhost.testing.RunningHost;
 import dev.pluginhost.testing.TestFiles;
@@ -139,6 +140,26 @@ class AttachmentTest {
     assertThat(Undelivered.in(Reply.in(agent.answerTo(100)))).contains(Undelivered.MAY_HAVE_RUN);
     Wait.until(() -> server.events("notifications/cancelled").size() == 1);
     assertThat(agent.received).filteredOn(line -> line.path("id").asInt() == 100).hasSize(1);
+  }
+
+  @Test
+  void aCallThatTheAgentCancelsGetsNoAnswerInEitherEra() throws IOException {
+    FakeServer server = world.remote("a").set("hold");
+    world.configure(server);
+    world.start();
+    attach(world.project);
+    ObjectNode params = json("{'name': 'a_hold', 'arguments': {'tag': 'withdrawn'}}");
+    agent.send(JsonRpc.request(100, "tools/call", params));
+    params.set("_meta", new ModernAgent("", Json.object()).meta);
+    agent.send(JsonRpc.request(101, "tools/call", params));
+    Wait.until(() -> server.runsOf("withdrawn") == 2);
+
+    agent.send(JsonRpc.cancelled(100));
+    agent.send(JsonRpc.cancelled(101));
+
+    Wait.until(() -> server.events("notifications/cancelled").size() == 2);
+    request("ping", Json.object());
+    assertThat(agent.received).noneMatch(line -> line.path("id").asInt() >= 100);
   }
 
   private void attach(Path directory) throws IOException {

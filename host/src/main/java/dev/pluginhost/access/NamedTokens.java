@@ -9,12 +9,12 @@ import com.google.common.hash.Hashing;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.http.AccessToken;
 import dev.pluginhost.http.Grant;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,7 +106,7 @@ public final class NamedTokens implements Grant.Issuer {
 
   /** Tells whether there was such a token. */
   public boolean revoke(String name) throws IOException {
-    return isName(name) && Files.deleteIfExists(file(name).path());
+    return isName(name) && BusyFiles.delete(file(name).path());
   }
 
   @Override

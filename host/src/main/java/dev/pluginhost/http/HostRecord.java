@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
 import dev.pluginhost.process.ProcessId;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,7 +56,7 @@ public record HostRecord(ProcessId process, String address, int port, String rel
   }
 
   void delete(Environment environment) throws IOException {
-    Files.deleteIfExists(file(environment).path());
+    BusyFiles.delete(file(environment).path());
   }
 
   private static HostRecord fromJson(ObjectNode json) {

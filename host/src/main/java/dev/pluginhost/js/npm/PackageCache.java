@@ -1,7 +1,8 @@
 package dev.pluginhost.js.npm;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
@@ -14,6 +15,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -177,10 +179,24 @@ public final class PackageCache {
 
   private static void remove(Path folder) {
     try {
-      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      removeTree(folder);
     } catch (IOException e) {
       log.debug("{} stays until the next install", folder, e);
     }
+  }
+
+  /**
+   * On Windows npm installs a local package as a junction to the user's own folder. Java takes that
+   * for a directory, which the usual helpers would empty.
+   */
+  private static void removeTree(Path path) throws IOException {
+    var attributes = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    if (attributes.isDirectory() && !attributes.isOther()) {
+      for (Path entry : MoreFiles.listFiles(path)) {
+        removeTree(entry);
+      }
+    }
+    Files.delete(path);
   }
 
   private VersionedFile pointer(Dependencies what) {

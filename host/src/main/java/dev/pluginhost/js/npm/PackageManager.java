@@ -3,6 +3,7 @@ package dev.pluginhost.js.npm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.process.ChildProcess;
@@ -32,13 +33,16 @@ final class PackageManager {
   private final Environment environment;
   private final ChildProcesses children;
   private final Executor executor;
+  private final Scheduler scheduler;
 
   @Inject
-  PackageManager(Environment environment, ChildProcesses children, Executor executor) {
+  PackageManager(
+      Environment environment, ChildProcesses children, Executor executor, Scheduler scheduler) {
     // The variable also reaches the npm that npm starts to prepare a git dependency.
     this.environment = environment.with(Map.of("npm_config_ignore_scripts", "true"));
     this.children = children;
     this.executor = executor;
+    this.scheduler = scheduler;
   }
 
   void install(Dependencies what, Path folder, Duration limit)
@@ -55,7 +59,7 @@ final class PackageManager {
     } finally {
       child.end();
       // Its folder is removed next, and it must not be writing to it then.
-      process.onExit().join();
+      process.waitFor();
     }
     if (process.exitValue() != 0) {
       throw new IOException(
@@ -69,17 +73,19 @@ final class PackageManager {
     log.info("Installed {}", what);
   }
 
-  private static void await(Process process, Dependencies what, Duration limit)
+  /** By the host's clock, which stands still while the machine sleeps. */
+  private void await(Process process, Dependencies what, Duration limit)
       throws IOException, InterruptedException {
+    Duration start = scheduler.elapsed();
     for (Duration waited = Duration.ZERO; waited.compareTo(limit) < 0; ) {
       if (!waited.isZero()) {
         log.info("Still installing {} after {} s", what, waited.toSeconds());
       }
-      long step = Math.min(PROGRESS_INTERVAL.toMillis(), limit.minus(waited).toMillis());
+      long step = Math.min(PROGRESS_INTERVAL.toMillis(), limit.minus(waited).toMillis() + 1);
       if (process.waitFor(step, MILLISECONDS)) {
         return;
       }
-      waited = waited.plusMillis(step);
+      waited = scheduler.elapsed().minus(start);
     }
     throw new IOException(
         "Cannot install %s: not done within %d ms (pluginHost.pluginInstallTimeout)"
@@ -88,11 +94,12 @@ final class PackageManager {
 
   private List<String> command(Dependencies what) throws IOException {
     if (Programs.find("npm", environment).isPresent()) {
-      // --force accepts peer dependencies that conflict, as bun does.
+      // --force accepts peer dependencies that conflict, as bun does. There is no --prefix, with
+      // which npm on Windows would link the folder into itself.
       return List.of(
           "npm",
           "install",
-          "--prefix=.",
+          "--workspaces=false",
           "--ignore-scripts",
           "--force",
           "--no-audit",

@@ -1,9 +1,11 @@
 package dev.pluginhost.runtime.binding;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
@@ -19,6 +21,7 @@ import java.util.Locale;
 final class OsBinding implements Binding {
   private static final String OS_NAME = System.getProperty("os.name").toLowerCase(Locale.ROOT);
   static final boolean WINDOWS = OS_NAME.startsWith("windows");
+  static final boolean MAC = OS_NAME.startsWith("mac");
 
   record Memory(double total, double free, double heapTotal, double heapUsed) {}
 
@@ -29,7 +32,7 @@ final class OsBinding implements Binding {
     if (WINDOWS) {
       return "win32";
     }
-    return OS_NAME.startsWith("mac") ? "darwin" : OS_NAME;
+    return MAC ? "darwin" : OS_NAME;
   }
 
   @Exposed
@@ -43,9 +46,10 @@ final class OsBinding implements Binding {
     };
   }
 
+  /** Scripts expect the version of Darwin, where Java gives that of macOS. */
   @Exposed
-  String release() {
-    return System.getProperty("os.version");
+  String release() throws IOException {
+    return MAC ? uname("-r") : System.getProperty("os.version");
   }
 
   @Exposed
@@ -67,7 +71,10 @@ final class OsBinding implements Binding {
 
   @Exposed
   String hostname() throws IOException {
-    // Where it exists, this spares a DNS lookup that can take seconds.
+    // Java's way includes a DNS lookup, which on a Mac often takes seconds and then fails.
+    if (MAC) {
+      return uname("-n");
+    }
     Path kernel = Path.of("/proc/sys/kernel/hostname");
     return Files.isReadable(kernel)
         ? Files.readString(kernel).strip()
@@ -131,6 +138,13 @@ final class OsBinding implements Binding {
       }
     }
     return addresses;
+  }
+
+  static String uname(String option) throws IOException {
+    Process uname = new ProcessBuilder("/usr/bin/uname", option).start();
+    try (InputStream output = uname.getInputStream()) {
+      return new String(output.readAllBytes(), UTF_8).strip();
+    }
   }
 
   private static OperatingSystemMXBean system() {

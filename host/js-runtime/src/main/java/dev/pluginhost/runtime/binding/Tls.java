@@ -7,15 +7,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -43,28 +39,14 @@ final class Tls {
   private static SSLContext context(boolean verify, @Nullable String authorities)
       throws IOException, GeneralSecurityException {
     if (!verify) {
-      return trusting(new AnyServer());
+      return TrustedRoots.context(new AnyServer());
     }
     if (authorities == null) {
-      return SSLContext.getDefault();
+      return TrustedRoots.byDefault();
     }
-    KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-    store.load(null, null);
     InputStream pem = new ByteArrayInputStream(authorities.getBytes(UTF_8));
-    for (Certificate authority :
-        CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-      store.setCertificateEntry("authority-" + store.size(), authority);
-    }
-    TrustManagerFactory factory =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    factory.init(store);
-    return trusting(factory.getTrustManagers());
-  }
-
-  private static SSLContext trusting(TrustManager... managers) throws GeneralSecurityException {
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(null, managers, null);
-    return context;
+    return TrustedRoots.context(
+        TrustedRoots.only(CertificateFactory.getInstance("X.509").generateCertificates(pem)));
   }
 
   /** For a script that has asked for {@code rejectUnauthorized: false}. */

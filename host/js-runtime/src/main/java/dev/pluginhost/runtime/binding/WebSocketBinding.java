@@ -7,7 +7,8 @@ import java.util.function.Supplier;
 /** The JDK's WebSocket client. */
 final class WebSocketBinding implements Binding {
   /** Shared by all realms, because a client cannot be closed before JDK 21. */
-  private static final Supplier<HttpClient> CLIENT = Suppliers.memoize(HttpClient::newHttpClient);
+  private static final Supplier<HttpClient> CLIENT =
+      Suppliers.memoize(() -> HttpClient.newBuilder().sslContext(TrustedRoots.byDefault()).build());
 
   private final Resources resources;
 

@@ -99,7 +99,14 @@ interface Bindings {
     ): { next(): Promise<{ type: string; name: string }[] | null>; close(): void };
   };
   processes: {
-    spawn(command: string[], directory: string, env: Record<string, string>, stdio: string[], detached: boolean): Child;
+    spawn(
+      command: string[],
+      directory: string,
+      env: Record<string, string>,
+      stdio: string[],
+      detached: boolean,
+      verbatim: boolean,
+    ): Child;
     signal(pid: number, signal: number): void;
   };
   crypto: {

@@ -1,4 +1,5 @@
 const show = (...values) => console.log(JSON.stringify(values));
+const slashed = (paths) => paths.map((path) => path.replaceAll('\\', '/')).sort();
 
 show(await Bun.write('a/b/c.json', '{"é":1}'), await Bun.write(Bun.file('a/copy.txt'), Bun.file('a/b/c.json')));
 await Bun.write('a/.hidden.txt', new Response('r'));
@@ -31,7 +32,7 @@ for (const [pattern, options] of [
   ['*', { cwd: 'a', onlyFiles: false }],
   ['a/?/[a-c].json'],
 ]) {
-  show(pattern, (await Array.fromAsync(new Bun.Glob(pattern).scan(options))).sort());
+  show(pattern, slashed(await Array.fromAsync(new Bun.Glob(pattern).scan(options))));
 }
 const matches = ([pattern, path]) => new Bun.Glob(pattern).match(path);
 show(

@@ -1,3 +1,4 @@
+// Unix only: printf and sh.
 const { $ } = Bun;
 
 const show = (...values) => console.log(JSON.stringify(values));

@@ -1,3 +1,4 @@
+// Unix only: its programs and signals.
 const show = (...values) => console.log(JSON.stringify(values));
 
 const cat = Bun.spawn(['cat'], { stdin: 'pipe' });

@@ -9,7 +9,9 @@ function failure(action) {
   }
 }
 
-const db = new Database('é what?.db');
+// Each of these characters means something in a URI, and Windows allows no question mark.
+const file = process.platform === 'win32' ? 'é 50% #1.db' : 'é what?.db';
+const db = new Database(file);
 db.exec('PRAGMA journal_mode = WAL; CREATE TABLE t (id INTEGER PRIMARY KEY, name TEXT UNIQUE, score REAL, data BLOB)');
 const insert = db.prepare('INSERT INTO t (name, score, data) VALUES (?, ?, ?)');
 show(insert.run('é😀', 1.5, Uint8Array.of(1, 2)), db.run('INSERT INTO t (name) VALUES (?), (?)', ['b', 'c']));
@@ -40,7 +42,7 @@ db.run("INSERT INTO docs VALUES ('the quick fox')");
 show(db.query('SELECT body FROM docs WHERE docs MATCH ?').get('quick'), db.query('SELECT id AS n FROM t').columnNames);
 db.close();
 
-const reopened = new Database('é what?.db', { readonly: true, safeIntegers: true });
+const reopened = new Database(file, { readonly: true, safeIntegers: true });
 show(String(reopened.query('SELECT ? + 1 AS big').get(9007199254740992n).big));
 failure(() => reopened.run('DELETE FROM t'));
 failure(() => new Database('missing.db', { readonly: true }));

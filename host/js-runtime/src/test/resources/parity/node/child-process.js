@@ -1,3 +1,4 @@
+// Unix only: its programs and signals.
 const { exec, execFile, execFileSync, execSync, spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');

@@ -1,20 +1,7 @@
 const fs = require('node:fs');
 const fsp = require('node:fs/promises');
 
-const show = (...values) => console.log(JSON.stringify(values));
-
-fs.mkdirSync('real');
-fs.writeFileSync('real/file', 'kept');
-fs.symlinkSync('real', 'alias');
-fs.symlinkSync('real/file', 'link');
-for (const [from, to, options] of [
-  ['real/file', 'alias/file'],
-  ['real', 'alias/inner', { recursive: true }],
-  ['link', 'real/file', { dereference: true }],
-  ['link', 'real/file'],
-]) {
-  show(from, to, await fsp.cp(from, to, options).catch((error) => error.code), fs.readFileSync('real/file', 'utf8'));
-}
+const show = (...values) => console.log(JSON.stringify(values).replaceAll('\\\\', '/'));
 
 fs.mkdirSync('tree/src/deep', { recursive: true });
 fs.mkdirSync('tree/src/node_modules');
@@ -27,7 +14,7 @@ for (const exclude of [(name) => name === 'node_modules', ['**/node_modules/**']
   show((await Array.fromAsync(fsp.glob('**/*.js', { exclude }))).sort());
 const options = { cwd: 'src', withFileTypes: true, exclude: (entry) => entry.name === 'node_modules' };
 const entries = await require('node:util').promisify(fs.glob)('**/[ef].js', options);
-show(entries.map((entry) => [entry.parentPath.endsWith('src/deep'), entry.name, entry.isFile()]));
+show(entries.map((entry) => [/src.deep$/.test(entry.parentPath), entry.name, entry.isFile()]));
 show(fs.globSync('*', { cwd: 'missing' }), require('node:path').matchesGlob('a/b.ts', '*/*.@(js|ts)'));
 
 const { once } = require('node:events');

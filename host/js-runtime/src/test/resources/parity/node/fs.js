@@ -1,8 +1,7 @@
+// Unix only: links, modes and error numbers.
 const fs = require('node:fs');
 const fsp = require('node:fs/promises');
-const { pipeline } = require('node:stream/promises');
 const { pathToFileURL } = require('node:url');
-const { promisify } = require('node:util');
 
 const show = (...values) => console.log(JSON.stringify(values));
 function failure(action) {
@@ -59,17 +58,6 @@ failure(() => fs.accessSync('nope'));
 failure(() => fs.closeSync(987));
 failure(() => fs.openSync('a/link', fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW));
 
-const fd = fs.openSync('data', 'w+');
-fs.writeSync(fd, 'abcdef');
-fs.writeSync(fd, Buffer.from('XYZ'), 1, 2, 0);
-fs.ftruncateSync(fd, 8);
-fs.fsyncSync(fd);
-const window = Buffer.alloc(5, '.');
-show(fs.readSync(fd, window, 1, 3, 1), window.toString(), (await promisify(fs.read)(fd, window, 0, 2, 0)).bytesRead);
-fs.unlinkSync('data');
-show(fs.fstatSync(fd).size);
-fs.closeSync(fd);
-
 fs.utimesSync('a/one.txt', 1000, new Date(2_000_500));
 fs.cpSync('a', 'copy', { recursive: true, preserveTimestamps: true, filter: (from) => !from.endsWith('c') });
 show(fs.readdirSync('copy', { recursive: true }).sort(), fs.statSync('copy/one.txt').mtimeMs);
@@ -78,20 +66,5 @@ await fsp.rm('copy', { recursive: true });
 await fsp.rm('copy', { force: true });
 show(fs.existsSync('copy'), fs.existsSync('a/one.txt'));
 
-const handle = await fsp.open('log', 'a+');
-await handle.writeFile('first\r\nsecond\n');
-await handle.write('third');
-show((await handle.stat()).size, (await handle.read(Buffer.alloc(3), 0, 3, 7)).buffer.toString());
-await handle.close();
-for await (const line of (await fsp.open('log')).readLines()) show(line);
-await pipeline(fs.createReadStream('log', { start: 2, end: 9, highWaterMark: 3 }), fs.createWriteStream('part'));
-show(await fsp.readFile('part', 'utf8'), await fsp.stat('nope').catch(({ code }) => code));
-show(await new Promise((resolve) => fs.createReadStream('nope').on('error', ({ code }) => resolve(code))));
-for await (const entry of await fsp.opendir('a/b')) show(entry.name);
-
-const watcher = fs.watch('a/b');
-fs.writeFileSync('a/b/new', '');
-show(await require('node:events').once(watcher, 'change'));
-watcher.close();
 process.chdir('a');
 show(fs.existsSync('one.txt'), fs.realpathSync('link') === `${process.cwd()}/one.txt`);

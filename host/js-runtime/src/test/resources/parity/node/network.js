@@ -5,15 +5,13 @@ const { text } = require('node:stream/consumers');
 
 const show = (...values) => console.log(JSON.stringify(values));
 
-for (const address of [{ port: 0, host: '127.0.0.1' }, { path: 'echo.sock' }]) {
-  const echo = net.createServer((socket) => socket.pipe(socket)).listen(address);
-  await once(echo, 'listening');
-  const target = address.path ? address : { ...address, port: echo.address().port };
-  show((await text(net.connect(target).end('é'.repeat(100_000)))).length);
-  show((await once(net.createServer().listen(target), 'error'))[0].code);
-  await once(echo.close(), 'close');
-  show((await once(net.connect(target), 'error'))[0].code);
-}
+const echo = net.createServer((socket) => socket.pipe(socket)).listen(0, '127.0.0.1');
+await once(echo, 'listening');
+const target = { host: '127.0.0.1', port: echo.address().port };
+show((await text(net.connect(target).end('é'.repeat(100_000)))).length);
+show((await once(net.createServer().listen(target), 'error'))[0].code);
+await once(echo.close(), 'close');
+show((await once(net.connect(target), 'error'))[0].code);
 show(['1.2.3.4', '::1', '1.2.3', '1.2.3.4.', '01.2.3.4'].map(net.isIP));
 
 const server = http.createServer(async (request, response) => {

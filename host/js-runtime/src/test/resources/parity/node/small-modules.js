@@ -4,7 +4,8 @@ const os = require('node:os');
 const { text } = require('node:stream/consumers');
 const vm = require('node:vm');
 
-Object.assign(process.env, { HOME: '/home/someone', TMPDIR: '/scratch/' });
+const scratch = `/scratch${require('node:path').sep}`;
+Object.assign(process.env, { HOME: '/home/someone', USERPROFILE: '/home/someone', TMPDIR: scratch, TEMP: scratch });
 console.log(
   os.homedir(),
   os.tmpdir(),
@@ -16,7 +17,7 @@ console.log(
   os.constants.signals.SIGTERM,
   os.constants.errno.ENOSPC,
   require('node:constants').O_RDWR,
-  os.userInfo().uid === process.getuid(),
+  os.userInfo().uid === (process.getuid?.() ?? -1),
   require('node:tty').isatty(1),
 );
 console.log(

@@ -39,13 +39,13 @@ params.delete('b');
 show(String(params), params.get('b'), String(new URLSearchParams('?a&b=c=d')));
 
 show(
-  url.pathToFileURL('/a b/é#?%.js'),
-  url.fileURLToPath('file:///a%20b/%C3%A9'),
+  url.pathToFileURL('/a b/é#?%.js', { windows: false }),
+  url.fileURLToPath('file:///a%20b/%C3%A9', { windows: false }),
   url.domainToUnicode('xn--bcher-kva.example'),
 );
 for (const text of ['http://a/', 'file:///a%2Fb', 'file://host/a']) {
   try {
-    url.fileURLToPath(text);
+    url.fileURLToPath(text, { windows: false });
   } catch ({ code }) {
     show(code);
   }

@@ -1,6 +1,7 @@
 package dev.pluginhost.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,9 +16,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Each script under {@code parity/} must print what the text file beside it holds. That text is
- * what Node or Bun prints, which is checked too where they are installed.
+ * what Node or Bun prints, which is checked too where they are installed. A script for one kind of
+ * system says so in its first line.
  */
-@DisabledOnOs(value = OS.WINDOWS, disabledReason = "The scripts use Unix programs and modes")
 class ParityTest {
   private static final Path SCRIPTS = Path.of("src/test/resources/parity");
 
@@ -36,7 +36,7 @@ class ParityTest {
   @MethodSource({"node", "bun"})
   void printsTheSameHere(String script) throws Exception {
     try (TestRealm realm = new TestRealm(directory.toRealPath())) {
-      assertThat(realm.run(read(script + ".js"))).isEqualTo(read(script + ".txt"));
+      assertThat(realm.run(source(script))).isEqualTo(read(script + ".txt"));
       assertThat(realm.events).isEmpty();
     }
   }
@@ -45,16 +45,14 @@ class ParityTest {
   @ParameterizedTest
   @MethodSource("node")
   void printsTheSameUnderNode(String script) throws Exception {
-    assertThat(RealRuntime.run("node", read(script + ".js"), directory))
-        .isEqualTo(read(script + ".txt"));
+    assertThat(RealRuntime.run("node", source(script), directory)).isEqualTo(read(script + ".txt"));
   }
 
   @ParameterizedTest
   @MethodSource("bun")
   void printsTheSameUnderBun(String script) throws Exception {
     assumeTrue(RealRuntime.isInstalled("bun"), "Bun is not on the PATH");
-    assertThat(RealRuntime.run("bun", read(script + ".js"), directory))
-        .isEqualTo(read(script + ".txt"));
+    assertThat(RealRuntime.run("bun", source(script), directory)).isEqualTo(read(script + ".txt"));
   }
 
   private static Stream<String> scripts(String runtime) throws IOException {
@@ -67,6 +65,13 @@ class ParityTest {
           .toList()
           .stream();
     }
+  }
+
+  private static String source(String script) throws IOException {
+    String source = read(script + ".js");
+    String foreign = OS.WINDOWS.isCurrentOs() ? "// Unix only" : "// Windows only";
+    assumeFalse(source.startsWith(foreign), source.lines().findFirst().orElseThrow());
+    return source;
   }
 
   private static String read(String name) throws IOException {

@@ -7,15 +7,17 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.condition.OS;
 
 /** The Node or Bun on this machine's PATH. */
 final class RealRuntime {
   private RealRuntime() {}
 
   static boolean isInstalled(String program) {
+    String file = OS.WINDOWS.isCurrentOs() ? program + ".exe" : program;
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getenv("PATH"))
-        .anyMatch(directory -> new File(directory, program).canExecute());
+        .anyMatch(directory -> new File(directory, file).canExecute());
   }
 
   /** Runs the body of an async function in an empty directory, and returns what it printed. */

@@ -119,7 +119,7 @@ class RealmTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Needs FIFOs")
   void inheritedOutputHasNoLimitAndIsNotAwaitedFromADaemon() throws Exception {
     realm.evaluate(
         """
@@ -158,7 +158,7 @@ class RealmTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Needs a child that ignores SIGTERM")
   void closingEndsChildrenAndGrandchildrenButNotADaemon() throws Exception {
     String pids =
         realm.evaluate(
@@ -234,9 +234,8 @@ class RealmTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void execPathIsARuntimeOnTheRealmsPath() throws Exception {
-    Path node = Files.createFile(directory.resolve("node"));
+    Path node = Files.createFile(directory.resolve(OS.WINDOWS.isCurrentOs() ? "node.exe" : "node"));
     assertThat(node.toFile().setExecutable(true)).isTrue();
 
     try (TestRealm with = new TestRealm(directory, Map.of("PATH", directory.toString()));

@@ -42,25 +42,6 @@ class RuntimeChoicesTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
-  void aShellValueIsTextWhateverSurroundsIt() throws Exception {
-    assertThat(
-            evaluate(
-                """
-                const value = `'"; touch made; $(touch made) \\\\`;
-                const contexts = [['', ''], ['"', '"'], ["'", "'"], ['"$(printf %s ', ')"'], ['"`printf %s ', '`"'], ['"it\\'s', '"']];
-                const wrong = [];
-                for (const [before, after] of contexts) {
-                  const output = await Bun.$([`printf %s ${before}`, after], value).text();
-                  if (!output.endsWith(value)) wrong.push(before + output);
-                }
-                return wrong;
-                """))
-        .isEmpty();
-    assertThat(directory).isEmptyDirectory();
-  }
-
-  @Test
   void aRealmsInputIsEmptySoAQuestionFailsInsteadOfWaiting() throws Exception {
     assertThat(
             evaluate(
@@ -117,7 +98,7 @@ class RuntimeChoicesTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "NTFS would write all 4 GiB")
   void aSliceOrAStreamReadsOnlyItsPartOfAFile() throws Exception {
     assertThat(
             evaluate(

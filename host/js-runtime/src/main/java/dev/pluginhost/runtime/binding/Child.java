@@ -28,6 +28,7 @@ final class Child implements Binding {
 
   private final Process process;
   private final Resources resources;
+  private final CompletableFuture<Process> exit;
 
   /** By descriptor. */
   private final Map<Integer, InheritedOutput> inherited = new ConcurrentHashMap<>();
@@ -35,6 +36,10 @@ final class Child implements Binding {
   Child(Process process, Resources resources) {
     this.process = process;
     this.resources = resources;
+    // Asked after the end, the JDK looks for the id in /proc, which in a container may be
+    // another's.
+    CompletableFuture<Process> reported = process.onExit();
+    exit = process.isAlive() ? reported : CompletableFuture.completedFuture(process);
   }
 
   void inherit(int descriptor) {
@@ -43,7 +48,7 @@ final class Child implements Binding {
 
   void endWithRealm() {
     AutoCloseable ending = resources.add(this::endTree);
-    var unused = process.onExit().thenRun(() -> resources.forget(ending));
+    var unused = exit.thenRun(() -> resources.forget(ending));
   }
 
   @Exposed
@@ -75,7 +80,7 @@ final class Child implements Binding {
   /** The exit status; 128 plus the signal's number if a signal ended it. */
   @Exposed
   CompletableFuture<Integer> exited() {
-    return process.onExit().thenApply(Process::exitValue);
+    return exit.thenApply(Process::exitValue);
   }
 
   /**
@@ -84,10 +89,8 @@ final class Child implements Binding {
    */
   @Exposed
   CompletableFuture<Void> outputDue() {
-    return process
-        .onExit()
-        .thenRunAsync(
-            () -> {}, CompletableFuture.delayedExecutor(LAST_OUTPUT.toMillis(), MILLISECONDS));
+    return exit.thenRunAsync(
+        () -> {}, CompletableFuture.delayedExecutor(LAST_OUTPUT.toMillis(), MILLISECONDS));
   }
 
   @Exposed
@@ -105,9 +108,7 @@ final class Child implements Binding {
     resources.executor().execute(() -> feed(input));
     var unused =
         CompletableFuture.allOf(
-                collect(1, stdout, maxBytes, failure),
-                collect(2, stderr, maxBytes, failure),
-                process.onExit())
+                collect(1, stdout, maxBytes, failure), collect(2, stderr, maxBytes, failure), exit)
             .thenRun(() -> failure.complete(null));
     if (timeoutMillis > 0) {
       failure.completeOnTimeout("ETIMEDOUT", timeoutMillis, MILLISECONDS);
@@ -167,10 +168,18 @@ final class Child implements Binding {
     return descriptor == 1 ? process.getInputStream() : process.getErrorStream();
   }
 
+  /**
+   * None if the system's list does not show the child as ours: its ids are then not ours either.
+   */
+  private Stream<ProcessHandle> descendants() {
+    long own = ProcessHandle.current().pid();
+    boolean listed = process.toHandle().parent().filter(it -> it.pid() == own).isPresent();
+    return listed ? process.descendants() : Stream.empty();
+  }
+
   private void endTree() throws InterruptedException {
     // Listed first, because the children of a process that has ended cannot be found.
-    List<ProcessHandle> tree =
-        Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+    List<ProcessHandle> tree = Stream.concat(Stream.of(process.toHandle()), descendants()).toList();
     tree.forEach(ProcessHandle::destroy);
     try {
       process.waitFor(GRACE.toMillis(), MILLISECONDS);

@@ -12,6 +12,7 @@ import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -38,7 +39,15 @@ final class FileBinding implements Binding {
   @Exposed
   boolean isExecutableFile(String path) {
     File file = new File(path);
-    return file.isFile() && file.canExecute();
+    if (file.isFile()) {
+      return file.canExecute();
+    }
+    // An alias from the Store, as python.exe often is, starts although Java cannot follow it.
+    try {
+      return OsBinding.WINDOWS && !file.isDirectory() && attributes(path).isOther();
+    } catch (IOException | InvalidPathException missing) {
+      return false;
+    }
   }
 
   @Exposed
@@ -49,6 +58,9 @@ final class FileBinding implements Binding {
       if ((mode & (1 << bit)) != 0) {
         wanted.add(byBit[bit]);
       }
+    }
+    if (OsBinding.WINDOWS) {
+      wanted.remove(AccessMode.EXECUTE);
     }
     Path file = Path.of(path);
     file.getFileSystem().provider().checkAccess(file, wanted.toArray(AccessMode[]::new));
@@ -62,6 +74,9 @@ final class FileBinding implements Binding {
   /** The sorted names, each followed by a slash: one string crosses faster than a list. */
   @Exposed
   String list(String path) throws IOException {
+    if (OsBinding.WINDOWS && new File(path).isFile()) {
+      throw new SystemError("ENOTDIR", path);
+    }
     List<String> names = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(Path.of(path))) {
       entries.forEach(entry -> names.add(entry.getFileName().toString()));
@@ -103,17 +118,23 @@ final class FileBinding implements Binding {
   @Exposed
   void rmdir(String path) throws IOException {
     if (!attributes(path).isDirectory()) {
-      throw new SystemError("ENOTDIR", path);
+      throw new SystemError(OsBinding.WINDOWS ? "ENOENT" : "ENOTDIR", path);
     }
     Files.delete(Path.of(path));
   }
 
   @Exposed
   void unlink(String path) throws IOException {
-    if (attributes(path).isDirectory()) {
-      throw new SystemError("EISDIR", path);
+    Path file = Path.of(path);
+    BasicFileAttributes attributes = attributes(path);
+    if (attributes.isDirectory() && !FileModes.isJunction(file, attributes)) {
+      throw new SystemError(OsBinding.WINDOWS || OsBinding.MAC ? "EPERM" : "EISDIR", path);
     }
-    Files.delete(Path.of(path));
+    if (FileModes.isReadOnly(attributes)) {
+      // Windows would refuse, and git marks all its objects so.
+      Files.setAttribute(file, "dos:readonly", false, NOFOLLOW_LINKS);
+    }
+    Files.delete(file);
   }
 
   @Exposed
@@ -154,7 +175,9 @@ final class FileBinding implements Binding {
 
   @Exposed
   String readlink(String path) throws IOException {
-    return Files.readSymbolicLink(Path.of(path)).toString();
+    Path link = Path.of(path);
+    boolean junction = FileModes.isJunction(link, attributes(path));
+    return (junction ? link.toRealPath() : Files.readSymbolicLink(link)).toString();
   }
 
   @Exposed

@@ -2,6 +2,7 @@ package dev.pluginhost.runtime.binding;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.common.hash.Hashing;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -10,6 +11,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.DosFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
@@ -30,6 +32,7 @@ final class FileModes {
   private static final int DIRECTORY = 0040000;
   private static final int LINK = 0120000;
   private static final int OWNER_WRITE = 0200;
+  private static final int EXACT_BITS_IN_SCRIPTS = 53;
 
   /** In the order in which the class Stats reads them. */
   private static final List<String> FIELDS =
@@ -96,15 +99,57 @@ final class FileModes {
 
   static Map<String, Object> portableStat(Path path, LinkOption... links) throws IOException {
     BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class, links);
-    int type = basic.isSymbolicLink() ? LINK : basic.isDirectory() ? DIRECTORY : REGULAR;
+    boolean link = basic.isSymbolicLink() || (links.length > 0 && isJunction(path, basic));
+    int type = link ? LINK : basic.isDirectory() ? DIRECTORY : REGULAR;
     return Map.of(
-        "mode", type | (Files.isWritable(path) ? 0666 : 0444),
-        "nlink", 1,
-        "size", basic.size(),
-        "lastAccessTime", basic.lastAccessTime(),
-        "lastModifiedTime", basic.lastModifiedTime(),
-        "ctime", basic.lastModifiedTime(),
-        "creationTime", basic.creationTime());
+        "mode",
+        type | (isReadOnly(basic) ? 0444 : 0666),
+        "ino",
+        identity(link ? path : real(path)),
+        "nlink",
+        1,
+        "size",
+        basic.size(),
+        "lastAccessTime",
+        basic.lastAccessTime(),
+        "lastModifiedTime",
+        basic.lastModifiedTime(),
+        "ctime",
+        basic.lastModifiedTime(),
+        "creationTime",
+        basic.creationTime());
+  }
+
+  static boolean isReadOnly(BasicFileAttributes attributes) {
+    return attributes instanceof DosFileAttributes dos && dos.isReadOnly();
+  }
+
+  /**
+   * Node takes a junction for a link. To Java it is a folder, and removing a tree would empty its
+   * target. OneDrive's folders are reparse points too, but lead to themselves.
+   */
+  static boolean isJunction(Path path, BasicFileAttributes unfollowed) throws IOException {
+    Path parent = path.getParent();
+    if (UNIX || !unfollowed.isOther() || parent == null) {
+      return false;
+    }
+    return Files.notExists(path)
+        || (Files.isDirectory(path)
+            && !path.toRealPath().equals(parent.toRealPath().resolve(path.getFileName())));
+  }
+
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException aDeviceOrAnAlias) {
+      return path;
+    }
+  }
+
+  /** Java does not tell a file's number on Windows, and scripts tell files apart by it. */
+  private static long identity(Path path) {
+    long hash = Hashing.murmur3_128().hashUnencodedChars(path.toString()).asLong();
+    return hash >>> (Long.SIZE - EXACT_BITS_IN_SCRIPTS);
   }
 
   private static double number(Object value) {

@@ -19,9 +19,15 @@ final class ProcessBinding implements Binding {
           .findFirst();
 
   private final Resources resources;
+  private final Optional<String> setsid;
 
   ProcessBinding(Resources resources) {
+    this(resources, SETSID);
+  }
+
+  ProcessBinding(Resources resources, Optional<String> setsid) {
     this.resources = resources;
+    this.setsid = setsid;
   }
 
   /**
@@ -29,8 +35,9 @@ final class ProcessBinding implements Binding {
    *
    * @param command starts with the program's absolute path
    * @param stdio for each standard stream {@code pipe}, {@code ignore} or a file's absolute path;
-   *     for an output also {@code inherit}
+   *     for an output also {@code inherit}, and for the errors {@code merge}
    * @param detached whether the child leads a session of its own and outlives the realm
+   * @param verbatim on Windows, whether the arguments are quoted already
    */
   @Exposed
   Child spawn(
@@ -38,21 +45,23 @@ final class ProcessBinding implements Binding {
       String directory,
       Map<String, String> environment,
       List<String> stdio,
-      boolean detached)
+      boolean detached,
+      boolean verbatim)
       throws IOException {
     if (!new File(directory).isDirectory()) {
       throw new SystemError("ENOENT", directory);
     }
     List<String> words = new ArrayList<>();
     if (detached) {
-      SETSID.ifPresent(words::add);
+      setsid.ifPresent(words::add);
     }
-    words.addAll(OsBinding.WINDOWS ? WindowsArguments.quote(command) : command);
+    words.addAll(OsBinding.WINDOWS ? WindowsArguments.of(command, verbatim) : command);
     ProcessBuilder builder = new ProcessBuilder(words).directory(new File(directory));
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.redirectInput(input(stdio.get(0)));
     builder.redirectOutput(output(stdio.get(1))).redirectError(output(stdio.get(2)));
+    builder.redirectErrorStream(stdio.get(2).equals("merge"));
     Child child = new Child(builder.start(), resources);
     for (int descriptor = 1; descriptor <= 2; descriptor++) {
       if (stdio.get(descriptor).equals("inherit")) {
@@ -73,12 +82,28 @@ final class ProcessBinding implements Binding {
     }
     Optional<ProcessHandle> process = ProcessHandle.of(Math.abs(pid));
     boolean sent =
-        (pid < 0 && !OsBinding.WINDOWS)
-            ? runKill(pid, signal)
-            : (process.isPresent() && send(process.get(), signal));
+        pid < 0 ? sendToGroup(-pid, signal) : (process.isPresent() && send(process.get(), signal));
     if (!sent) {
       throw new SystemError(pid > 0 && process.isPresent() ? "EPERM" : "ESRCH", "kill");
     }
+  }
+
+  /** Without {@code setsid} a detached child leads no group, so its descendants stand for one. */
+  private boolean sendToGroup(long leader, int signal) throws IOException, InterruptedException {
+    if (!OsBinding.WINDOWS && runKill(-leader, signal)) {
+      return true;
+    }
+    Optional<ProcessHandle> child =
+        ProcessHandle.current().children().filter(it -> it.pid() == leader).findAny();
+    if (setsid.isPresent() || child.isEmpty()) {
+      return false;
+    }
+    List<ProcessHandle> descendants = child.get().descendants().toList();
+    boolean sent = send(child.get(), signal);
+    for (ProcessHandle descendant : descendants) {
+      send(descendant, signal);
+    }
+    return sent;
   }
 
   static boolean send(ProcessHandle process, int signal) throws IOException, InterruptedException {
@@ -111,7 +136,7 @@ final class ProcessBinding implements Binding {
 
   private static Redirect output(String target) {
     return switch (target) {
-      case "pipe", "inherit" -> Redirect.PIPE;
+      case "pipe", "inherit", "merge" -> Redirect.PIPE;
       case "ignore" -> Redirect.DISCARD;
       default -> Redirect.appendTo(new File(target));
     };

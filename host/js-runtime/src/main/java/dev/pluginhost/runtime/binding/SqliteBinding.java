@@ -33,10 +33,15 @@ final class SqliteBinding implements Binding {
       config.resetOpenMode(SQLiteOpenMode.CREATE);
     }
     // As a URI, so that the driver takes no part of a file's name for an option.
-    String location = path == null ? ":memory:" : Path.of(path).toUri().toASCIIString();
+    String location = path == null ? ":memory:" : uriOf(Path.of(path));
     var connection =
         (SQLiteConnection) run(() -> config.createConnection("jdbc:sqlite:" + location));
     return resources.add(new Database(connection));
+  }
+
+  /** SQLite takes no host in a URI, so the server of a Windows share goes into the path. */
+  private static String uriOf(Path file) {
+    return file.toUri().toASCIIString().replaceFirst("^file://(?!/)", "file:////");
   }
 
   private interface Operation<T> {

@@ -1,5 +1,6 @@
 package dev.pluginhost.runtime.binding;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableMap;
@@ -34,11 +35,11 @@ public final class SystemError extends IOException {
       ImmutableMap.<Class<?>, String>builder()
           .put(NoSuchFileException.class, "ENOENT")
           .put(FileAlreadyExistsException.class, "EEXIST")
-          .put(AccessDeniedException.class, "EACCES")
+          .put(AccessDeniedException.class, OsBinding.WINDOWS ? "EPERM" : "EACCES")
           .put(NotDirectoryException.class, "ENOTDIR")
           .put(DirectoryNotEmptyException.class, "ENOTEMPTY")
           .put(NotLinkException.class, "EINVAL")
-          .put(InvalidPathException.class, "EINVAL")
+          .put(InvalidPathException.class, OsBinding.WINDOWS ? "ENOENT" : "EINVAL")
           .put(NonReadableChannelException.class, "EBADF")
           .put(NonWritableChannelException.class, "EBADF")
           .put(ClosedChannelException.class, "EBADF")
@@ -51,28 +52,43 @@ public final class SystemError extends IOException {
           .put(InterruptedException.class, "EINTR")
           .buildOrThrow();
 
-  /** The JDK passes on most of the system's errors only as text. */
+  /** The JDK passes on most of the system's errors only as text. In lower case. */
   private static final Map<String, String> CODES_BY_TEXT =
       ImmutableMap.<String, String>builder()
-          .put("No such file", "ENOENT")
-          .put("Is a directory", "EISDIR")
-          .put("Not a directory", "ENOTDIR")
+          .put("no such file", "ENOENT")
+          .put("is a directory", "EISDIR")
+          .put("not a directory", "ENOTDIR")
           .put("not empty", "ENOTEMPTY")
-          .put("Permission denied", "EACCES")
+          .put("permission denied", "EACCES")
           .put("not permitted", "EPERM")
           .put("levels of symbolic links", "ELOOP")
           .put("name too long", "ENAMETOOLONG")
           .put("cross-device", "EXDEV")
-          .put("Read-only file", "EROFS")
-          .put("No space left", "ENOSPC")
-          .put("Too many open files", "EMFILE")
+          .put("read-only file", "EROFS")
+          .put("no space left", "ENOSPC")
+          .put("too many open files", "EMFILE")
           .put("resource busy", "EBUSY")
-          .put("Invalid argument", "EINVAL")
-          .put("Broken pipe", "EPIPE")
-          .put("Stream closed", "EPIPE")
-          .put("Connection reset", "ECONNRESET")
-          .put("Network is unreachable", "ENETUNREACH")
+          .put("invalid argument", "EINVAL")
+          .put("broken pipe", "EPIPE")
+          .put("stream closed", "EPIPE")
+          .put("connection reset", "ECONNRESET")
+          .put("network is unreachable", "ENETUNREACH")
           .put("assign requested address", "EADDRNOTAVAIL")
+          // Windows has words of its own, and these are the English ones.
+          .put("used by another process", "EBUSY")
+          .put("sharing violation", "EBUSY")
+          .put("locked a portion of the file", "EBUSY")
+          .put("privilege is not held", "EPERM")
+          .put("access is denied", "EPERM")
+          .put("directory name is invalid", "ENOENT")
+          .put("syntax is incorrect", "ENOENT")
+          .put("network path was not found", "ENOENT")
+          .put("not enough space", "ENOSPC")
+          .put("write protected", "EROFS")
+          .put("pipe is being closed", "EPIPE")
+          .put("pipe has been ended", "EPIPE")
+          .put("forcibly closed", "ECONNRESET")
+          .put("connection was aborted", "ECONNRESET")
           .buildOrThrow();
 
   private final String code;
@@ -116,7 +132,7 @@ public final class SystemError extends IOException {
     String text = cause instanceof FileSystemException file ? file.getReason() : cause.getMessage();
     if (text != null && cause instanceof IOException) {
       for (Map.Entry<String, String> entry : CODES_BY_TEXT.entrySet()) {
-        if (text.contains(entry.getKey())) {
+        if (Ascii.toLowerCase(text).contains(entry.getKey())) {
           return entry.getValue();
         }
       }

@@ -17,15 +17,17 @@ import java.util.regex.Pattern;
  */
 final class FileUrls {
   private static final boolean WINDOWS = File.separatorChar == '\\';
-  private static final Escaper NON_ASCII = new PercentEscaper("-._~!$&'()*+,;=:@/%", false);
+  private static final Escaper AS_PATH = new PercentEscaper("-._~!$&'()*+,;=:@/[]^|", false);
   private static final Pattern PARTS =
       Pattern.compile("file:(?://(?![A-Za-z]:)(?:localhost(?=/)|([^/]*))|//)?([^#]*).*");
   private static final Pattern LITERAL_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private FileUrls() {}
 
+  /** As {@code pathToFileURL} has it. {@link Path#toUri} escapes differently on each system. */
   static String of(Path file) {
-    return NON_ASCII.escape(file.toUri().toString());
+    String path = AS_PATH.escape(file.toString().replace(File.separatorChar, '/'));
+    return (path.startsWith("//") ? "file:" : path.startsWith("/") ? "file://" : "file:///") + path;
   }
 
   /**

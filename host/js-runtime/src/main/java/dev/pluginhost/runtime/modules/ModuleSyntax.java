@@ -37,6 +37,9 @@ final class ModuleSyntax {
   private static final Pattern EXPORT_ASSIGNMENT =
       Pattern.compile(NOT_A_PROPERTY + "(export\\s*=)(?!=)");
 
+  private static final Pattern EXPORTED_IMPORT =
+      Pattern.compile(NOT_A_PROPERTY + "export\\s+(import)\\s+[\\w$]+\\s*=");
+
   private ModuleSyntax() {}
 
   static boolean isEsModule(String code) {
@@ -70,6 +73,11 @@ final class ModuleSyntax {
     String imported = replaceKeyword(code, IMPORT_ASSIGNMENT, "const");
     return replaceKeyword(
         imported, EXPORT_ASSIGNMENT, isEsModule(imported) ? "export default " : "module.exports =");
+  }
+
+  /** Sucrase would drop all of {@code export import a = b} but its first word. */
+  static String withoutExportedImports(String code) {
+    return replaceKeyword(code, EXPORTED_IMPORT, "const");
   }
 
   private static String replaceKeyword(String code, Pattern statement, String keyword) {

@@ -60,6 +60,7 @@ final class SucraseTranspiler implements Transpiler {
             : List.of("typescript");
     Map<String, Object> options =
         Map.of("transforms", transforms, "disableESTransforms", true, "jsxRuntime", "automatic");
+    String code = ModuleSyntax.withoutExportedImports(source);
     try {
       return realm
           .submit(
@@ -67,7 +68,7 @@ final class SucraseTranspiler implements Transpiler {
                   loader
                       .createRequire(realm, ModuleFiles.bundled("transpiler").toString())
                       .execute("sucrase")
-                      .invokeMember("transform", source, realm.toScript(options))
+                      .invokeMember("transform", code, realm.toScript(options))
                       .getMember("code")
                       .asString())
           .join();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -208,6 +209,15 @@ class ModuleLoaderTest {
   }
 
   @Test
+  void refusesAModuleOfMoreThan256Mebibytes() throws Exception {
+    try (var huge = new RandomAccessFile(world.root.resolve("huge.js").toFile(), "rw")) {
+      huge.setLength((256L << 20) + 1);
+    }
+    assertThatThrownBy(() -> world.run("main.js", "import './huge.js'"))
+        .hasMessageContaining("at most 256 MiB");
+  }
+
+  @Test
   void whatCommonJsThrowsReachesItsImporter() throws Exception {
     world.write("bad.cjs", "throw new Error('no licence')");
     assertThatThrownBy(() -> world.run("main.js", "import {x} from './bad.cjs'"))
@@ -236,6 +246,7 @@ class ModuleLoaderTest {
 
   @Test
   void runsTypeScriptThatNeedsMoreThanErasing() throws Exception {
+    assumeTrue(SwcTranspiler.isAvailable(), "swc does not load on Intel Macs, ARM Linux or Wine 8");
     String main =
         """
         import type {Gone} from 'nowhere'; import {Unused} from 'nowhere'

@@ -22,6 +22,12 @@ class SucraseTranspilerTest {
   }
 
   @Test
+  void keepsAnImportThatIsExported() throws Exception {
+    assertThat(SUCRASE.transpile(FILE, "export import old = require('./old')"))
+        .isEqualTo("export const old = require('./old')");
+  }
+
+  @Test
   void aSyntaxErrorNamesFileAndLine() {
     assertThatThrownBy(() -> SUCRASE.transpile(FILE, "\nconst = "))
         .hasMessageStartingWith("plugin.ts:2:");

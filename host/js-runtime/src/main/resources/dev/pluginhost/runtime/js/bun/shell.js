@@ -1,22 +1,13 @@
-// Bun's $. Bun has a bash-like shell of its own; here the machine's bash, or else sh, runs the script.
+// Bun's $: a small shell of its own, which needs no bash and is the same on every system.
 const path = require('../node/path.js');
 const state = require('../internal/state.js');
-const { Started } = require('../internal/spawn.js');
-const { asBuffer, concatBytes } = require('../internal/encoding.js');
-const { compile } = require('./shell-script.js');
 const { held } = require('../internal/loop.js');
-const { which } = require('../internal/which.js');
+const { run: interpret } = require('./shell/interpreter.js');
+const { parse } = require('./shell/parser.js');
+const { Scope } = require('./shell/scope.js');
+const { Collector, NOTHING } = require('./shell/streams.js');
 
 /** @typedef {{cwd?: string, env?: Record<string, string | undefined>, throws: boolean, quiet?: boolean}} Settings */
-
-/** On Windows the bash on the PATH is often that of WSL, which sees other files. Git's is wanted. */
-function findShell() {
-  const git = state.windows && which('git');
-  const candidates = git ? [path.join(git, '../../bin/bash')] : ['bash', '/bin/bash', 'sh', '/bin/sh'];
-  const shell = candidates.map((candidate) => which(candidate)).find(Boolean);
-  if (!shell) throw require('../internal/unsupported.js').unsupported('Bun.$ on a machine without bash or sh');
-  return shell;
-}
 
 class ShellOutput {
   /** @param {number} exitCode @param {Buffer} stdout @param {Buffer} stderr */
@@ -60,34 +51,16 @@ class ShellError extends Error {
   }
 }
 
-/** @param {Child} child @param {number} descriptor @param {boolean} quiet */
-async function collect(child, descriptor, quiet) {
-  const echo = quiet ? undefined : require('../internal/stdio.js').createOutput(descriptor);
-  const chunks = [];
-  for (let chunk = await child.read(descriptor); chunk; chunk = await child.read(descriptor)) {
-    chunks.push(chunk);
-    echo?.write(chunk);
-  }
-  return asBuffer(concatBytes(chunks));
-}
-
-/** @param {ReturnType<typeof compile>} command @param {Settings} settings */
-async function run({ script, args, input }, { cwd, env, throws, quiet = false }) {
-  const { child } = new Started(
-    {
-      file: findShell(),
-      args: ['-c', `shopt -s globstar 2>/dev/null; ${script}`, 'bun', ...args],
-      stdio: [input ? 'pipe' : 'ignore'],
-      cwd,
-      env: env && { PATH: state.env.PATH, ...env },
-    },
-    'spawn',
+/** @param {ReturnType<typeof parse>} script @param {Settings} settings */
+async function run(script, { cwd, env, throws, quiet = false }) {
+  const directory = path.resolve(cwd ? require('../internal/fs/calls.js').pathText(cwd) : '.');
+  if (cwd) require('../internal/fs/sync.js').accessSync(directory);
+  const scope = new Scope(directory, env ? { PATH: state.env.PATH, ...env } : state.env);
+  const [stdout, stderr] = [1, 2].map(
+    (descriptor) => new Collector(quiet ? undefined : require('../internal/stdio.js').createOutput(descriptor)),
   );
-  const fed = input && new (require('./spawn.js').InputSink)(child).feed(input);
-  const [exitCode, stdout, stderr] = await held(
-    Promise.all([child.exited(), collect(child, 1, quiet), collect(child, 2, quiet), fed]),
-  );
-  const output = new ShellOutput(exitCode, stdout, stderr);
+  const exitCode = await held(interpret(script, scope, { stdin: NOTHING, stdout, stderr }));
+  const output = new ShellOutput(exitCode, stdout.buffer(), stderr.buffer());
   if (throws && exitCode !== 0) throw new ShellError(output);
   return output;
 }
@@ -99,7 +72,7 @@ class ShellPromise {
   /** @type {Promise<ShellOutput> | undefined} */
   #running;
 
-  /** @param {ReturnType<typeof compile>} command @param {Settings} settings */
+  /** @param {ReturnType<typeof parse>} command @param {Settings} settings */
   constructor(command, settings) {
     this.#command = command;
     this.#settings = settings;
@@ -182,7 +155,7 @@ function Shell() {
   /** @param {TemplateStringsArray} texts @param {unknown[]} values */
   const shell = (texts, ...values) => {
     if (!Array.isArray(texts)) throw new Error("Please use '$' as a tagged template function: $`cmd arg1 arg2`");
-    return new ShellPromise(compile(texts.raw ?? texts, values), { ...defaults });
+    return new ShellPromise(parse(texts.raw ?? texts, values), { ...defaults });
   };
   /** @param {Partial<Settings>} change */
   const configure = (change) => Object.assign(defaults, change) && shell;

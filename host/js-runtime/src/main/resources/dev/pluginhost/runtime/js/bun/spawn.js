@@ -23,7 +23,8 @@ function start(command, given, stderrDefault) {
   const { cmd, cwd, env, detached, stdin = 'ignore', stdout = 'pipe', stderr = stderrDefault } = options;
   /** @type {any[]} */
   const entries = Object.assign([], options.stdio);
-  for (const [index, entry] of [stdin, stdout, stderr].entries()) if (entries[index] === undefined) entries[index] = entry;
+  for (const [index, entry] of [stdin, stdout, stderr].entries())
+    if (entries[index] === undefined) entries[index] = entry;
   const fs = require('../internal/fs/descriptors.js').operations;
   /** @type {number[]} */
   const opened = [];
@@ -34,7 +35,8 @@ function start(command, given, stderrDefault) {
   });
   const [file, ...args] = cmd.map(String);
   try {
-    return { options, input: entries[0], started: new Started({ file, args, stdio, cwd, env, detached }, 'spawn') };
+    const launch = { file, args, stdio, cwd, env, detached, verbatim: Boolean(options.windowsVerbatimArguments) };
+    return { options, input: entries[0], started: new Started(launch, 'spawn') };
   } catch (error) {
     if (error.code === 'ENOENT' && !file.includes('/')) error.message = `Executable not found in $PATH: "${file}"`;
     throw error;
@@ -184,4 +186,4 @@ function spawnSync(command, given = {}) {
   };
 }
 
-module.exports = { InputSink, spawn, spawnSync };
+module.exports = { spawn, spawnSync };

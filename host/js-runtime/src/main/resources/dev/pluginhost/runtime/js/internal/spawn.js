@@ -6,14 +6,20 @@ const { pathText } = require('./fs/calls.js');
 const { signalName, signalNumber } = require('./process-control.js');
 const { which } = require('./which.js');
 
+/** Many programs fail without these, so a child gets them whatever its environment. */
+const NEEDED_ON_WINDOWS =
+  'HOMEDRIVE HOMEPATH LOGONSERVER PATH SYSTEMDRIVE SYSTEMROOT TEMP USERDOMAIN USERNAME USERPROFILE WINDIR'.split(' ');
+
 /**
  * @typedef {object} Launch
  * @property {string} file
  * @property {string[]} args
- * @property {unknown[]} stdio for each of the three streams a name, a descriptor or a stream
+ * @property {unknown[]} stdio for each of the three streams a name, a descriptor, a stream or `{file}`;
+ *   `merge` sends the errors where the output goes
  * @property {any} [cwd]
  * @property {Record<string, unknown>} [env]
  * @property {boolean} [detached]
+ * @property {boolean} [verbatim] on Windows, whether the arguments are quoted already
  */
 
 /**
@@ -29,12 +35,13 @@ function descriptorOf(entry, index) {
 
 /**
  * The JVM's own streams are not the realm's, so inherited output is piped and passed on.
- * @param {unknown} entry
+ * @param {any} entry
  * @param {number} index
  */
 function redirection(entry, index) {
+  if (typeof entry.file === 'string') return entry.file;
   const descriptor = descriptorOf(entry, index);
-  if (descriptor === undefined) return entry === 'ignore' ? 'ignore' : 'pipe';
+  if (descriptor === undefined) return entry === 'ignore' || entry === 'merge' ? entry : 'pipe';
   if (descriptor > 2) return require('./fs/descriptors.js').pathOf(descriptor);
   return index === 0 ? 'ignore' : 'inherit';
 }
@@ -44,17 +51,36 @@ function environmentOf(env) {
   /** @type {Record<string, string>} */
   const strings = {};
   for (const name in env) if (env[name] !== undefined) strings[name] = String(env[name]);
-  return strings;
+  return state.windows ? forWindows(strings) : strings;
+}
+
+/**
+ * As in Node, the name that sorts first wins among those that differ only in case. So the PATH of
+ * `{...process.env, PATH}` replaces the system's Path.
+ * @param {Record<string, string>} given
+ */
+function forWindows(given) {
+  const inherited = NEEDED_ON_WINDOWS.map((name) => [name, state.env[name]]);
+  const entries = new Map();
+  for (const [name, value] of [
+    ...Object.keys(given)
+      .sort()
+      .map((name) => [name, given[name]]),
+    ...inherited,
+  ]) {
+    const key = name?.toUpperCase();
+    if (value !== undefined && !entries.has(key)) entries.set(key, [name, value]);
+  }
+  return Object.fromEntries(entries.values());
 }
 
 /** @param {string} file @param {Record<string, string>} env @param {string} cwd */
 function locate(file, env, cwd) {
   const variable = Object.keys(env).find((name) => (state.windows ? name.toUpperCase() : name) === 'PATH');
-  const fallback = state.windows ? state.env.PATH : '/usr/bin:/bin';
-  const program = which(file, { PATH: variable ? env[variable] : fallback, cwd });
+  const program = which(file, { PATH: variable ? env[variable] : '/usr/bin:/bin', cwd });
   if (program === null)
     throw codedError(
-      file.includes('/') && binding('files').exists(path.resolve(cwd, file)) ? 'EACCES' : 'ENOENT',
+      !state.windows && file.includes('/') && binding('files').exists(path.resolve(cwd, file)) ? 'EACCES' : 'ENOENT',
       file,
     );
   return program;
@@ -66,7 +92,7 @@ class Started {
   #signalsSent = [];
 
   /** @param {Launch} launch @param {string} syscall */
-  constructor({ file, args, stdio, cwd, env = state.env, detached = false }, syscall) {
+  constructor({ file, args, stdio, cwd, env = state.env, detached = false, verbatim = false }, syscall) {
     if (typeof file !== 'string') throw invalidType('file', 'string', file);
     if (file === '' || [file, ...args].some((word) => word.includes('\0')))
       throw invalidValue('args', JSON.stringify([file, ...args]));
@@ -78,7 +104,8 @@ class Started {
     this.stdio = [0, 1, 2].map((index) => stdio[index] ?? 'pipe');
     try {
       const command = [locate(file, environment, directory), ...args];
-      this.child = binding('processes').spawn(command, directory, environment, this.stdio.map(redirection), detached);
+      const streams = this.stdio.map(redirection);
+      this.child = binding('processes').spawn(command, directory, environment, streams, detached, verbatim);
     } catch (error) {
       throw systemError(error.code, `${syscall} ${file}`, `${syscall} ${file} ${error.code}`, {
         path: file,
@@ -118,8 +145,9 @@ class Started {
 
   /** @param {string | number} [signal] */
   kill(signal = 'SIGTERM') {
-    this.#signalsSent.push(signalNumber(signal));
-    return this.child.signal(signalNumber(signal));
+    const sent = this.child.signal(signalNumber(signal));
+    if (sent) this.#signalsSent.push(signalNumber(signal));
+    return sent;
   }
 
   /**
@@ -132,7 +160,7 @@ class Started {
     const number = state.windows
       ? this.#signalsSent.findLast(Boolean)
       : [...this.#signalsSent, 9, 15].find((each) => each && each + 128 === status);
-    return number ? { code: null, signal: signalName(number) } : { code: status, signal: null };
+    return number ? { code: null, signal: signalName(number) } : { code: status >>> 0, signal: null };
   }
 
   /**

@@ -14,8 +14,9 @@ const windows = platform === 'win32';
 function createEnvironment(values) {
   /** @param {any} key @returns {string} */
   function actual(key) {
-    if (!windows || typeof key !== 'string') return key;
-    return Object.keys(values).find((name) => name.toUpperCase() === key.toUpperCase()) ?? key;
+    if (!windows || typeof key !== 'string' || Object.hasOwn(values, key)) return key;
+    const wanted = key.toUpperCase();
+    return Object.keys(values).find((name) => name.toUpperCase() === wanted) ?? key;
   }
   /** @type {ProxyHandler<Record<string, string>>} */
   const handler = {
@@ -25,12 +26,14 @@ function createEnvironment(values) {
   if (windows) {
     handler.get = (_, key) => values[actual(key)];
     handler.has = (_, key) => actual(key) in values;
+    handler.getOwnPropertyDescriptor = (_, key) => Reflect.getOwnPropertyDescriptor(values, actual(key));
     handler.deleteProperty = (_, key) => delete values[actual(key)];
   }
   return new EngineProxy(values, handler);
 }
 
 module.exports = {
+  createEnvironment,
   platform,
   windows,
   directory: realm.directory(),

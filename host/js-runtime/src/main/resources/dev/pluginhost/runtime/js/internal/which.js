@@ -3,6 +3,19 @@ const state = require('./state.js');
 
 const files = binding('files');
 
+/** PATHEXT also lists scripts, such as `.js`, which Windows opens but does not start. */
+const STARTABLE = ['.com', '.exe', '.bat', '.cmd'];
+
+/** Beside `npm.cmd` lies a shell script called `npm`, which is of no use here. @param {string} command */
+function extensionsFor(command) {
+  if (STARTABLE.includes(path.extname(command).toLowerCase())) return [''];
+  return (
+    state.env.PATHEXT?.toLowerCase()
+      .split(';')
+      .filter((extension) => STARTABLE.includes(extension)) ?? STARTABLE
+  );
+}
+
 /**
  * Finds a program as a shell would. Java would search its own PATH, not the script's.
  * @param {string} command
@@ -11,9 +24,9 @@ const files = binding('files');
  */
 function which(command, { PATH = state.env.PATH ?? '', cwd = state.directory } = {}) {
   const directories = command.includes('/') || command.includes(path.sep) ? ['.'] : PATH.split(path.delimiter);
-  const extensions = state.windows ? (state.env.PATHEXT ?? '.COM;.EXE;.BAT;.CMD').split(';') : [];
-  if (!state.windows || path.extname(command) !== '') extensions.unshift('');
-  for (const directory of directories.filter(Boolean)) {
+  const extensions = state.windows ? extensionsFor(command) : [''];
+  for (const entry of directories.filter(Boolean)) {
+    const directory = state.windows ? entry.replaceAll('"', '') : entry;
     for (const extension of extensions) {
       const candidate = path.resolve(cwd, directory, command + extension);
       if (files.isExecutableFile(candidate)) return candidate;

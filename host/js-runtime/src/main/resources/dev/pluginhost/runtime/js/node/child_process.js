@@ -23,20 +23,21 @@ function sortArguments(rest) {
  * @param {Record<string, any>} options
  * @returns {import('../internal/spawn.js').Launch}
  */
-function launchOf(file, args, { shell, stdio = 'pipe', cwd, env, detached }) {
+function launchOf(file, args, { shell, stdio = 'pipe', cwd, env, detached, windowsVerbatimArguments }) {
   const launch = {
     file,
     args,
     cwd,
     env: env ?? undefined,
     detached,
+    verbatim: Boolean(windowsVerbatimArguments),
     stdio: Array.isArray(stdio) ? stdio : [stdio, stdio, stdio],
   };
   if (!shell) return launch;
   const program = typeof shell === 'string' ? shell : state.windows ? (state.env.ComSpec ?? 'cmd.exe') : '/bin/sh';
   const line = [file, ...args].join(' ');
   const isCmd = state.windows && /(^|\\)cmd(\.exe)?$/i.test(program);
-  return { ...launch, file: program, args: isCmd ? ['/d', '/s', '/c', `"${line}"`] : ['-c', line] };
+  return { ...launch, file: program, args: isCmd ? ['/d', '/s', '/c', `"${line}"`] : ['-c', line], verbatim: isCmd };
 }
 
 /** @param {string} file @param {unknown[]} rest */

@@ -30,13 +30,18 @@ function orStandardStream(file) {
   return index < 0 ? file : index % 3;
 }
 
+/** The JDK takes no `\\?\` prefix, and adds one itself to a long path. @param {string} text */
+function withoutNamespace(text) {
+  return text.startsWith('\\\\?\\') ? text.slice(4).replace(/^UNC\\/i, '\\\\') : text;
+}
+
 /**
  * Leaves `..` to the system, which follows links first.
  * @param {string} text
  */
 function absolute(text) {
   if (text === '') throw errors().codedError('ENOENT', 'The path is empty');
-  if (state.windows) return path.resolve(text);
+  if (state.windows) return path.resolve(withoutNamespace(text));
   return text[0] === '/' ? text : `${state.directory}/${text}`;
 }
 

@@ -107,12 +107,7 @@ final class PluginScanner {
   private void scan(PluginConfig config) {
     List<Found> found =
         discovery.find(config).stream()
-            .map(
-                source ->
-                    new Found(
-                        source,
-                        FileStamps.fingerprint(source),
-                        guards.find(source.origin().location())))
+            .map(source -> new Found(source, FileStamps.fingerprint(source), guards.find(source)))
             .toList();
     onScan.accept(new Scan(found, FileStamps.of(importedFiles.get())));
   }

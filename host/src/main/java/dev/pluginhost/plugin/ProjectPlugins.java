@@ -14,9 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -214,11 +212,7 @@ public final class ProjectPlugins implements AutoCloseable {
     }
     editor.follow(slots.values());
     announce(Snapshot.of(slots.values(), editor, calls));
-    Map<String, SavedPlugin> records = new TreeMap<>();
-    slots.forEach(
-        (origin, slot) ->
-            Optional.ofNullable(slot.saved()).ifPresent(it -> records.put(origin.location(), it)));
-    saved.save(records);
+    saved.save(slots.values());
     if (foundAtOpening != null
         && foundAtOpening.stream().noneMatch(PluginSlot::isLoadingFirstTime)) {
       endOpening();

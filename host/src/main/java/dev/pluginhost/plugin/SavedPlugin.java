@@ -23,6 +23,11 @@ record SavedPlugin(
     boolean editsDefinitions,
     List<String> parts) {
 
+  /** Only what is needed to miss a guard that does not load. */
+  static SavedPlugin guard(String fingerprint, List<String> parts) {
+    return new SavedPlugin(fingerprint, List.of(), List.of(), true, false, parts);
+  }
+
   static SavedPlugin fromJson(JsonNode json) {
     return new SavedPlugin(
         json.path("fingerprint").asText(),

@@ -10,9 +10,11 @@ import dev.pluginhost.platform.VersionedFile;
 import dev.pluginhost.platform.WriteFailures;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +26,16 @@ final class SavedPlugins {
   private static final Logger log = LoggerFactory.getLogger(SavedPlugins.class);
   private static final int FORMAT = 1;
 
+  private record Noted(SavedPlugin record, boolean loaded) {}
+
   private final Path cache;
   private final VersionedFile file;
   private final KnownGuards guards;
   private final Executor inOrder;
   private volatile Map<String, SavedPlugin> latest = Map.of();
+
+  /** What the known guards were last told, by location. For the project's queue only. */
+  private final Map<String, Noted> noted = new HashMap<>();
 
   SavedPlugins(PluginServices services, PluginConfig config, Set<PluginKind> kinds) {
     ArrayNode identity = Json.array().add(config.directory().toString());
@@ -43,6 +50,7 @@ final class SavedPlugins {
 
   /** Blocks. */
   void read() {
+    guards.migrate();
     Map<String, SavedPlugin> plugins = new HashMap<>();
     try {
       for (Map.Entry<String, JsonNode> plugin :
@@ -59,12 +67,31 @@ final class SavedPlugins {
     return latest.get(origin.location());
   }
 
-  /** Replaces all records, in the background and only if they differ. Keys are locations. */
-  void save(Map<String, SavedPlugin> plugins) {
+  /** Replaces all records, in the background and only if they differ. */
+  void save(Collection<PluginSlot> slots) {
+    Map<String, SavedPlugin> plugins = new TreeMap<>();
+    for (PluginSlot slot : slots) {
+      SavedPlugin record = slot.saved();
+      if (record != null) {
+        plugins.put(slot.source().origin().location(), record);
+        noteGuard(slot.source(), record, slot.running() != null);
+      }
+    }
+    noted.keySet().retainAll(plugins.keySet());
     if (!plugins.equals(latest)) {
-      Map<String, SavedPlugin> earlier = latest;
       latest = plugins;
-      inOrder.execute(() -> write(plugins, earlier));
+      inOrder.execute(() -> write(plugins));
+    }
+  }
+
+  /** Apart from the cache's file, so that what befalls that one costs no guard. */
+  private void noteGuard(PluginSource source, SavedPlugin record, boolean loaded) {
+    Noted now = new Noted(record, loaded);
+    if (!now.equals(noted.put(source.origin().location(), now))) {
+      inOrder.execute(
+          loaded
+              ? () -> guards.note(source, record)
+              : () -> guards.noteUnlessKnown(source, record));
     }
   }
 
@@ -73,17 +100,12 @@ final class SavedPlugins {
     return CompletableFuture.runAsync(() -> {}, inOrder);
   }
 
-  private void write(Map<String, SavedPlugin> plugins, Map<String, SavedPlugin> earlier) {
+  private void write(Map<String, SavedPlugin> plugins) {
     ObjectNode content = Json.object();
     ObjectNode records = content.putObject("plugins");
     plugins.forEach((location, plugin) -> records.set(location, plugin.toJson()));
     try {
       file.write(content);
-      for (Map.Entry<String, SavedPlugin> plugin : plugins.entrySet()) {
-        if (!plugin.getValue().equals(earlier.get(plugin.getKey()))) {
-          guards.note(plugin.getKey(), plugin.getValue());
-        }
-      }
     } catch (IOException e) {
       WriteFailures.report(cache, e);
     }

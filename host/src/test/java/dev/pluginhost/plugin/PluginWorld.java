@@ -236,7 +236,7 @@ public final class PluginWorld implements BeforeEachCallback, AfterEachCallback 
       implements PluginSource {
     @Override
     public String id() {
-      return MoreFiles.getNameWithoutExtension(file);
+      return MoreFiles.getNameWithoutExtension(file).replaceFirst("-\\d+\\.\\d+$", "");
     }
 
     @Override

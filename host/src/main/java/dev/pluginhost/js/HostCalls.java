@@ -47,8 +47,6 @@ record HostCalls(PluginContext context) {
         yield BooleanNode.valueOf(
             call != null && call.ask(params.path("permission").asText(), patterns));
       }
-      case "confirm" ->
-          BooleanNode.valueOf(call != null && call.confirm(params.path("question").asText()));
       case "storage.get" -> entry(key);
       case "storage.set" -> {
         context.storage().set(key, PlainJson.toMap((ObjectNode) params).get("value"));

@@ -20,9 +20,11 @@ import dev.pluginhost.js.npm.SuppliedPackages;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.PlainJson;
 import dev.pluginhost.platform.Text;
+import dev.pluginhost.plugin.FinalCheck;
 import dev.pluginhost.plugin.HostedPlugin;
 import dev.pluginhost.plugin.UnavailableException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +40,10 @@ final class JsPlugin implements HostedPlugin {
   private volatile @Nullable ScriptSupervisor script;
 
   // The host tells a changed hook from an unchanged one by identity.
-  private final List<BeforeHook> before = List.of(this::before);
-  private final List<AfterHook> after = List.of(this::after);
+  private final ScriptHooks hooks = new ScriptHooks(this::request);
+  private final BeforeHook before = hooks::before;
+  private final FinalCheck evaluate = hooks::evaluate;
+  private final List<AfterHook> after = List.of(hooks::after);
   private final List<DefinitionHook> define = List.of(this::define);
   private final List<EventListener> listeners = List.of(this::tell);
 
@@ -84,7 +88,15 @@ final class JsPlugin implements HostedPlugin {
 
   @Override
   public List<BeforeHook> beforeHooks() {
-    return listed("hooks").path("before").asBoolean() ? before : List.of();
+    JsonNode offered = listed("hooks");
+    List<BeforeHook> all = new ArrayList<>();
+    if (offered.path("before").asBoolean()) {
+      all.add(before);
+    }
+    if (offered.path("evaluate").asBoolean()) {
+      all.add(evaluate);
+    }
+    return all;
   }
 
   @Override
@@ -149,26 +161,20 @@ final class JsPlugin implements HostedPlugin {
   private record Named(JsPlugin plugin, String name) implements Tool.Handler, Prompt.Handler {
     @Override
     public ToolResult call(ToolCall call) throws ScriptException, InterruptedException {
-      return new ToolResult(toMap(plugin.request("tool", call, Json.object().put("name", name))));
+      return new ToolResult(toMap(run("tool", call)));
     }
 
     @Override
     public String render(ToolCall call) throws ScriptException, InterruptedException {
-      return plugin.request("prompt", call, Json.object().put("name", name)).asText();
+      return run("prompt", call).asText();
     }
-  }
 
-  private Map<String, @Nullable Object> before(ToolCall call)
-      throws ScriptException, InterruptedException {
-    JsonNode changed = request("before", call, Json.object());
-    return changed.isObject() ? toMap(changed) : call.arguments();
-  }
-
-  private ToolResult after(ToolCall call, ToolResult result)
-      throws ScriptException, InterruptedException {
-    JsonNode changed =
-        request("after", call, Json.object().set("result", PlainJson.tree(result.fields())));
-    return changed.isObject() ? new ToolResult(toMap(changed)) : result;
+    private JsonNode run(String method, ToolCall call)
+        throws ScriptException, InterruptedException {
+      ObjectNode params =
+          Json.object().put("name", name).set("args", PlainJson.tree(call.arguments()));
+      return plugin.request(method, call, params, List.of());
+    }
   }
 
   private Map<String, @Nullable Object> define(Map<String, @Nullable Object> definition)
@@ -179,11 +185,12 @@ final class JsPlugin implements HostedPlugin {
     return changed.isObject() ? toMap(changed) : definition;
   }
 
-  private JsonNode request(String method, ToolCall call, ObjectNode params)
+  private JsonNode request(
+      String method, ToolCall call, ObjectNode params, List<JsonNode> attachments)
       throws ScriptException, InterruptedException {
     params.put("tool", call.tool()).put("sessionID", call.sessionId()).put("callID", call.callId());
-    params.set("args", PlainJson.tree(call.arguments()));
-    return ScriptSession.await(requireNonNull(script).running().request(method, params, call));
+    return ScriptSession.await(
+        requireNonNull(script).running().request(method, params, attachments, call));
   }
 
   /** An event is no reason to restart a script that has ended. */

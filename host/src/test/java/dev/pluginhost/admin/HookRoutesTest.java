@@ -59,6 +59,14 @@ class HookRoutesTest {
   }
 
   @Test
+  void whatTheHooksLeftAloneComesBackAsItWasSent() {
+    String args = "'z':12345678901234567890123,'2':[1.0,1e400,-0],'__proto__':'\\uD800'";
+
+    assertThat(post("{'tool': 'bash', 'args': {" + args + "}}").body())
+        .contains(args.replace('\'', '"') + ",\"seen\"");
+  }
+
+  @Test
   void namesWhatIsWrongWithABody() {
     assertRefused("{'args': {}}", "tool");
     assertRefused("[]", "tool");

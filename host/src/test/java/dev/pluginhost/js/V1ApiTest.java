@@ -9,7 +9,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.api.Event;
+import dev.pluginhost.call.Caller;
+import dev.pluginhost.call.Invocation;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.json.Json;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -322,5 +325,25 @@ class V1ApiTest {
     project.load("plugins/p/built.js", JsProject.toolPlugin("built", "return 'yes'"));
 
     assertThat(project.text("built")).isEqualTo("yes");
+  }
+
+  @Test
+  void onlyTheLatestSessionsAreListed(JsProject project) throws Exception {
+    project.load(
+        "plugins/kit.js",
+        JsProject.toolPlugin(
+            "nothing",
+            "return ''",
+            "sessions",
+            "const { data } = await input.client.session.list(); return `${data.length} ${data[0].id}`"));
+    JsonNode last = null;
+    for (int i = 0; i <= 1000; i++) {
+      Invocation call =
+          new Invocation(
+              "nothing", Json.object(), Caller.unattended("s" + i), (permission, patterns) -> null);
+      last =
+          JsProject.resultOf(project.tool(i < 1000 ? "nothing" : "sessions").handler().call(call));
+    }
+    assertThat(JsProject.textOf(last)).isEqualTo("1000 s1");
   }
 }

@@ -22,6 +22,11 @@ final class Attachments implements Binding {
     return values.get(index);
   }
 
+  @Exposed
+  boolean isText(int index) {
+    return json(index).startsWith("\"");
+  }
+
   /** The string that an attachment is. Jackson reads it many times faster than GraalJS. */
   @Exposed
   String text(int index) throws IOException {

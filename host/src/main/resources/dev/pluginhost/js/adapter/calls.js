@@ -72,11 +72,6 @@ export class Call {
       throw new Error(`The permission "${permission}" was not granted for ${patterns.join(', ')}`);
     }
   }
-
-  /** @param {string} question @returns {Promise<boolean>} */
-  confirm(question) {
-    return request('confirm', { request: this.id, question });
-  }
 }
 
 /** The call that the running code belongs to, unless that call is over. */

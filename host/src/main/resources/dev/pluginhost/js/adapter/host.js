@@ -19,6 +19,9 @@ export function attach(given) {
 /** @param {Json} message */
 export const send = (message) => port.send(stringify(message));
 
+/** Answers a request of the host. @param {number} id @param {string} json */
+export const answer = (id, json) => port.send(`{"id":${id},"result":${json}}`);
+
 /** @param {string} method @param {Json} params */
 export const tell = (method, params) => send({ method, params });
 

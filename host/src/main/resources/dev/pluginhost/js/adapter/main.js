@@ -1,12 +1,12 @@
 // Runs in each plugin's realm: loads the plugin, and answers the host on its behalf.
 import { Call, calls, currentCall } from './calls.js';
 import { attempt, messageOf, messageWithPlace } from './errors.js';
+import { isHook, runHook } from './hooks.js';
 import * as host from './host.js';
 import { loadPlugin } from './load.js';
-import { finishResult, warning, withSaid } from './results.js';
-import { withEditInStructure } from './structured.js';
+import { finishResult, warning } from './results.js';
 
-/** @import { Adapted, Json, Port, Setup } from './types.js' */
+/** @import { Adapted, Attachments, Json, Port, Setup } from './types.js' */
 
 /** @type {Port} */
 let port;
@@ -27,7 +27,7 @@ function publish() {
     tools: [...plugin.tools.values()].map((tool) => tool.definition),
     prompts: [...plugin.prompts.values()].map((prompt) => prompt.definition),
     servers: plugin.servers,
-    hooks: { before: !!plugin.before, after: !!plugin.after, define: !!plugin.define },
+    hooks: { before: !!plugin.before, evaluate: !!plugin.evaluate, after: !!plugin.after, define: !!plugin.define },
     withoutEffect: [...plugin.withoutEffect].sort(),
     parts: plugin.parts,
   };
@@ -43,7 +43,7 @@ function offered(offers, name) {
   return offer;
 }
 
-/** What the host may send. A hook answers null when it has changed nothing. @type {Record<string, (params: Json, id: number) => unknown>} */
+/** What the host may send, besides the requests for hooks. @type {Record<string, (params: Json, id: number) => unknown>} */
 const METHODS = {
   async start(params) {
     try {
@@ -73,26 +73,6 @@ const METHODS = {
     return call.unsupported.size ? text + warning('The prompt', [...call.unsupported]).text : text;
   },
 
-  async before(params, id) {
-    const call = new Call(id, 'hook', params);
-    const given = host.stringify(call.args);
-    await call.run(async () => plugin?.before?.(call));
-    // A guard that swallowed the error may have let the call through unchecked.
-    if (call.unsupported.size) throw new Error(`its hook used what is not supported here: ${[...call.unsupported].join(', ')}`);
-    if (Object(call.args) !== call.args || Array.isArray(call.args)) throw new Error('its hook left arguments that are not an object');
-    return host.stringify(call.args) === given ? null : call.args;
-  },
-
-  async after(params, id) {
-    const call = new Call(id, 'hook', params);
-    const given = host.stringify(params.result);
-    const edited = await call.run(async () => plugin?.after?.(call, params.result) ?? params.result);
-    // Read again, since a hook may have changed the result in place.
-    const result = withSaid(edited.structuredContent === undefined ? edited : withEditInStructure(host.parse(given), edited), call);
-    if (call.unsupported.size) result.content = [...(result.content ?? []), warning('A hook', [...call.unsupported])];
-    return host.stringify(result) === given ? null : result;
-  },
-
   define: ({ definition }) => plugin?.define?.(definition),
   event: ({ type, data }) => plugin?.onEvent?.(type, data),
   cancel: ({ id }) => calls.get(id)?.fail(new Error('The call was cancelled')),
@@ -110,10 +90,12 @@ const METHODS = {
   },
 };
 
-/** @param {{id: number, method: string, params: Json}} request */
-async function answer({ id, method, params }) {
+/** @param {{id: number, method: string, params: Json}} request @param {Attachments} [attachments] */
+async function answer(request, attachments) {
+  const { id, method, params } = request;
   try {
-    host.send({ id, result: (await METHODS[method](params, id)) ?? null });
+    if (isHook(method)) host.answer(id, await runHook(plugin, request, attachments));
+    else host.send({ id, result: (await METHODS[method](params, id)) ?? null });
   } catch (thrown) {
     host.send({ id, error: messageOf(thrown) });
   }
@@ -127,12 +109,12 @@ export function connect(given) {
   host.attach(given);
 }
 
-/** @param {string} json */
-export function receive(json) {
+/** @param {string} json @param {Attachments} [attachments] */
+export function receive(json, attachments) {
   const message = host.parse(json);
   if (message.method === undefined) host.onReply(message);
   else if (message.id === undefined) attempt(message.method, () => METHODS[message.method](message.params, 0));
-  else answer(message);
+  else answer(message, attachments);
 }
 
 /** An error that nothing caught. Its call would wait for ever. @param {string} kind @param {string} message @param {string} stack */

@@ -1,5 +1,6 @@
 // Between what plugins return and the results of MCP.
 import { copy, stringify } from './host.js';
+import { withFields } from './parcel.js';
 
 /** @import { Call } from './calls.js' */
 /** @import { Json, Result } from './types.js' */
@@ -15,8 +16,12 @@ export function textOf(parts) {
   return (Array.isArray(parts) ? parts : []).flatMap((part) => (part?.type === 'text' ? [part.text] : [])).join('\n\n');
 }
 
-/** The parts with `text` in place of all their text. @param {Json[]} parts @param {unknown} text */
-export const withText = (parts, text) => [textPart(text), ...parts.filter((part) => part.type !== 'text')];
+/** The parts with `text` in place of all their text. The first such part keeps its place and its other fields. @param {Json[]} parts @param {unknown} text */
+export function withText(parts, text) {
+  const first = parts.find((part) => part.type === 'text');
+  if (!first) return [textPart(text), ...parts];
+  return parts.flatMap((part) => (part === first ? [withFields(part, textPart(text))] : part.type === 'text' ? [] : [part]));
+}
 
 /** A file that a tool attaches: inline if its URL holds the data, or else as a link. @param {string} uri @param {string} mimeType @param {string} [name] */
 export function filePart(uri, mimeType, name) {
@@ -33,7 +38,7 @@ export function filePart(uri, mimeType, name) {
 export function withDetails(result, title, metadata) {
   if (!title && !Object.keys(metadata ?? {}).length && !result._meta?.[DETAILS]) return result;
   try {
-    return { ...result, _meta: { ...result._meta, [DETAILS]: copy({ title, metadata }) } };
+    return withFields(result, { _meta: { ...result._meta, [DETAILS]: copy({ title, metadata }) } });
   } catch {
     // Metadata that is not JSON is no reason to lose the result of a tool that has run.
     return result;
@@ -42,7 +47,7 @@ export function withDetails(result, title, metadata) {
 
 /** @param {Result} result @param {Call} call @returns {Result} */
 export function withSaid(result, call) {
-  return call.said.length ? { ...result, content: [...(result.content ?? []), ...call.said.map(textPart)] } : result;
+  return call.said.length ? withFields(result, { content: [...(result.content ?? []), ...call.said.map(textPart)] }) : result;
 }
 
 /** @param {string} who @param {string[]} missed */

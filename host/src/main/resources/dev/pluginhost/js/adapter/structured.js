@@ -1,20 +1,22 @@
 // A result may say the same twice, as text and as `structuredContent`. Hooks that redact know only the text.
 import { parse, same } from './host.js';
+import { withFields } from './parcel.js';
 import { textOf } from './results.js';
 
-/** @import { Json, Result } from './types.js' */
+/** @import { Json, Passing, Result } from './types.js' */
 
 /**
  * Carries a hook's edit of the content over to `structuredContent`, or leaves that out where the
  * edit cannot be followed. It is kept where possible, since clients insist on it if the tool has an
  * output schema.
- * @param {Result} before @param {Result} after @returns {Result}
+ * @param {Passing} passing @param {Result} after @returns {Result}
  */
-export function withEditInStructure(before, after) {
-  const { structuredContent, ...rest } = after;
-  if (structuredContent === undefined || !same(structuredContent, before.structuredContent) || losesNothing(before, after)) return after;
-  const edited = follow(structuredContent, textOf(before.content), textOf(after.content));
-  return edited === undefined ? rest : { ...rest, structuredContent: edited };
+export function withEditInStructure({ original, parcel }, after) {
+  if (!('structuredContent' in after)) return after;
+  const before = original();
+  const stays = (/** @type {'content' | 'structuredContent'} */ key) => parcel.isUntouched(after, key) || parcel.same(after[key], before[key]);
+  if (stays('content') || !stays('structuredContent') || losesNothing(before, after)) return after;
+  return withFields(after, { structuredContent: follow(before.structuredContent, textOf(before.content), textOf(after.content)) });
 }
 
 /** @param {Result} before @param {Result} after */

@@ -9,6 +9,32 @@ export interface Port {
   entryOf(path: string): string;
 }
 
+/** What the Java class Attachments offers. */
+export interface Attachments {
+  isText(index: number): boolean;
+  text(index: number): string;
+  json(index: number): string;
+  quote(text: string): string;
+}
+
+/** A value without its large parts, as the Java class Parcel describes it. */
+export interface Packed {
+  value: Json;
+  large: [path: (string | number)[], content: number | string][];
+  overflows?: boolean;
+}
+
+/** A result on its way through a plugin's after-hooks. */
+export interface Passing {
+  /** The hooks' own copy. */
+  result: Result;
+  /** A copy that no hook has seen. */
+  original(): Result;
+  parcel: import('./parcel.js').Parcel;
+  /** Set to the number of a part whose text is to be the JSON of `structuredContent`. */
+  spellOutput?: number;
+}
+
 export interface Project {
   id: string;
   git: boolean;
@@ -55,7 +81,9 @@ export interface Adapted {
   parts?: string[];
   /** Changes `call.args`, or throws to block the call. */
   before?: (call: import('./calls.js').Call) => Promise<void>;
-  after?: (call: import('./calls.js').Call, result: Result) => Promise<Result>;
+  /** Judges the arguments that will run. It throws to block, and gives a reason, maybe empty, to have the person asked. */
+  evaluate?: (call: import('./calls.js').Call) => Promise<string | undefined>;
+  after?: (call: import('./calls.js').Call, passing: Passing) => Promise<Result>;
   define?: (definition: Json) => Promise<Json>;
   onEvent?: (type: string, data: Json) => void;
   /** Applies the plugin to `Setup.config` again. */

@@ -1,8 +1,9 @@
 // Plugins of the 1.x API: functions that return hooks.
 import { attempt } from '../errors.js';
-import { copy, log, same } from '../host.js';
+import { copy, log } from '../host.js';
 import { load } from '../lazy.js';
 import { emptyPlugin } from '../load.js';
+import { once, withFields } from '../parcel.js';
 import { DETAILS, textOf, withDetails, withText } from '../results.js';
 import { toInputSchema } from '../schemas.js';
 import { serverChanges } from '../servers.js';
@@ -11,7 +12,7 @@ import { promptsOf } from './commands.js';
 import { addTool } from './tools.js';
 
 /** @import { Call } from '../calls.js' */
-/** @import { Adapted, Json, Result, Setup } from '../types.js' */
+/** @import { Adapted, Json, Passing, Result, Setup } from '../types.js' */
 /** @typedef {(name: string, input: Json, output: Json) => Promise<void>} Trigger */
 
 const HONOURED = new Set(['tool', 'config', 'event', 'dispose', 'tool.execute.before', 'tool.execute.after', 'tool.definition', 'command.execute.before']);
@@ -47,7 +48,7 @@ export async function adaptExports(exported, setup) {
     }
   }
   if (having('tool.execute.before').length) plugin.before = (call) => before(call, trigger);
-  if (having('tool.execute.after').length) plugin.after = (call, result) => after(call, result, trigger);
+  if (having('tool.execute.after').length) plugin.after = (call, passing) => after(call, passing, trigger);
   if (having('tool.definition').length) plugin.define = (definition) => define(definition, trigger);
   let events = 0;
   plugin.onEvent = (type, properties) => {
@@ -127,17 +128,26 @@ async function before(call, trigger) {
 /**
  * OpenCode gives this hook `content` for a server's tool and `output` for any other. Here it gets
  * both, and may change either.
- * @param {Call} call @param {Result} result @param {Trigger} trigger @returns {Promise<Result>}
+ * @param {Call} call @param {Passing} passing @param {Trigger} trigger @returns {Promise<Result>}
  */
-async function after(call, result, trigger) {
+async function after(call, { result, original, parcel }, trigger) {
   if (result.isError) return result;
-  const text = textOf(result.content);
+  const text = once(() => textOf(original().content));
   const shown = { title: '', metadata: {}, ...result._meta?.[DETAILS] };
-  const view = { ...result, ...copy(shown), output: text };
+  /** @type {Json} */
+  const view = withFields(result, parcel.copy({ title: shown.title, metadata: shown.metadata }));
+  parcel.derive(view, 'output', text);
   await trigger('tool.execute.after', { tool: call.tool, sessionID: call.sessionID, callID: call.callID, args: call.args }, view);
-  const { output, title, metadata, ...changed } = view;
-  if (output !== text) changed.content = withText(changed.content ?? [], output);
-  return title === shown.title && same(metadata, shown.metadata) ? changed : withDetails(changed, title, metadata);
+
+  const changed = withFields(view);
+  for (const key of ['output', 'title', 'metadata']) {
+    // The result may have a field of that name, which the view hid.
+    const own = Object.getOwnPropertyDescriptor(result, key);
+    if (own) Object.defineProperty(changed, key, own);
+    else delete changed[key];
+  }
+  if (!parcel.isUntouched(view, 'output') && view.output !== text()) changed.content = withText(changed.content ?? [], view.output);
+  return view.title === shown.title && parcel.same(view.metadata, shown.metadata) ? changed : withDetails(changed, view.title, view.metadata);
 }
 
 /** @param {Json} definition @param {Trigger} trigger */

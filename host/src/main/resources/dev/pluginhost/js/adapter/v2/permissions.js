@@ -22,6 +22,8 @@ const BUILT_IN = new Map([
 
 /** @param {Call} call @param {Project} project @returns {{action: string, resources: string[]}} */
 export function permissionFor({ tool, args }, project) {
+  if (tool === 'read_mcp_resource') return { action: 'read', resources: [`mcp:${args.server}:${args.uri}`] };
+  if (tool === 'get_mcp_prompt') return { action: 'prompt', resources: [args.plugin ? `plugin:${args.plugin}:${args.name}` : `mcp:${args.server}:${args.name}`] };
   const [action, argument] = BUILT_IN.get(tool) ?? [tool];
   const resource = argument && args?.[argument];
   if (typeof resource !== 'string') return { action, resources: ['*'] };

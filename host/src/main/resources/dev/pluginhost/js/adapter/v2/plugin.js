@@ -6,7 +6,7 @@ import { prompt, skillPrompt } from '../prompts.js';
 import { createContext } from './context.js';
 import { editServers, listEditor, toolEditor } from './editors.js';
 import { Events } from './events.js';
-import { adaptTool, after, before } from './tools.js';
+import { adaptTool, after, before, evaluate } from './tools.js';
 
 /** @import { Adapted, Json, Setup, Style } from '../types.js' */
 
@@ -51,8 +51,9 @@ export class Registry {
       for (const callback of this.#callbacks(name)) await this.#style.run(callback(event));
     };
     const has = (/** @type {string} */ name) => this.#callbacks(name).length > 0;
-    plugin.before = has('tool.execute.before') || has('permission.evaluate') ? (call) => before(call, trigger, this.#setup) : undefined;
-    plugin.after = has('tool.execute.after') ? (call, result) => after(call, result, trigger) : undefined;
+    plugin.before = has('tool.execute.before') ? (call) => before(call, trigger) : undefined;
+    plugin.evaluate = has('permission.evaluate') ? (call) => evaluate(call, trigger, this.#setup) : undefined;
+    plugin.after = has('tool.execute.after') ? (call, passing) => after(call, passing, trigger) : undefined;
     plugin.withoutEffect = new Set([...this.#registered].map(({ name }) => name).filter((name) => !HONOURED.has(name)));
     this.#setup.changed();
   }

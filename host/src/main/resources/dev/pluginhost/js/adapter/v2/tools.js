@@ -1,13 +1,14 @@
 // Tools and tool hooks of the 2.x API.
 import { createRequire } from 'node:module';
 import { AGENT } from '../calls.js';
-import { copy, same, stringify } from '../host.js';
+import { stringify } from '../host.js';
+import { once, withFields } from '../parcel.js';
 import { DETAILS, filePart, textOf, textPart, withDetails, withText } from '../results.js';
 import { refuseArguments, toInputSchema, validate } from '../schemas.js';
 import { permissionFor } from './permissions.js';
 
 /** @import { Call } from '../calls.js' */
-/** @import { Json, Offered, Result, Setup, Style } from '../types.js' */
+/** @import { Json, Offered, Passing, Result, Setup, Style } from '../types.js' */
 /** @typedef {(hook: string, event: Json) => Promise<void>} Trigger */
 
 /** @param {Call} call */
@@ -37,10 +38,11 @@ export function adaptTool(tool, setup, style) {
   };
 }
 
-/** @param {Json} content */
-function toParts(content) {
+/** A file that a hook has left alone is the part that it was made from, with all its fields. @param {Json} content @param {Json[]} [originals] */
+function toParts(content, originals = []) {
   if (!Array.isArray(content)) return [textPart(content)];
-  return content.map((part) => (part.type === 'file' ? filePart(part.uri, part.mime, part.name) : part));
+  const madeFrom = (/** @type {Json} */ file) => originals.find((part) => part.data && part.mimeType === file.mime && fromPart(part).uri === file.uri);
+  return content.map((part) => (part.type === 'file' ? (madeFrom(part) ?? filePart(part.uri, part.mime, part.name)) : part));
 }
 
 /** @param {Json} part */
@@ -58,38 +60,53 @@ function toResult(returned) {
 /** The shell tool is `bash` in 1.x, whose names the host uses, and `shell` in 2.x. @param {Call} call */
 const toolName = (call) => (call.tool === 'bash' ? 'shell' : call.tool);
 
-/** @param {Call} call @param {Trigger} trigger @param {Setup} setup */
-export async function before(call, trigger, setup) {
+/** @param {Call} call @param {Trigger} trigger */
+export async function before(call, trigger) {
   const event = { ...identify(call), tool: toolName(call), input: call.args };
   await trigger('tool.execute.before', event);
   call.args = event.input;
+}
 
+/** @param {Call} call @param {Trigger} trigger @param {Setup} setup */
+export async function evaluate(call, trigger, setup) {
   const source = { type: 'tool', messageID: call.messageID, id: call.callID };
   const verdict = { sessionID: call.sessionID, agent: AGENT, ...permissionFor(call, setup.project), metadata: {}, source, effect: 'allow', message: '' };
   await trigger('permission.evaluate', verdict);
   if (verdict.effect === 'deny') throw new Error(verdict.message || `the permission for ${call.tool} was denied`);
-  if (verdict.effect === 'ask' && !(await call.confirm(verdict.message || `Allow ${call.tool}?`))) {
-    throw new Error(`${call.tool} needs the user's approval, which was not given${verdict.message && `: ${verdict.message}`}`);
-  }
+  return verdict.effect === 'ask' ? String(verdict.message ?? '') : undefined;
 }
 
-/** @param {Call} call @param {Result} result @param {Trigger} trigger @returns {Promise<Result>} */
-export async function after(call, result, trigger) {
+/** @param {Call} call @param {Passing} passing @param {Trigger} trigger @returns {Promise<Result>} */
+export async function after(call, passing, trigger) {
+  const { result, parcel } = passing;
   const about = { ...identify(call), tool: toolName(call), input: call.args };
-  const parts = result.content ?? [];
-  const text = textOf(parts);
+  const parts = () => result.content ?? [];
+  const text = once(() => textOf(parts()));
   if (result.isError) {
-    const event = { ...about, status: 'error', error: { _tag: 'Tool.Error', message: text } };
+    const event = { ...about, status: 'error', error: { _tag: 'Tool.Error', message: text() } };
     await trigger('tool.execute.after', event);
-    return event.error.message === text ? result : { ...result, content: withText(parts, event.error.message) };
+    return event.error.message === text() ? result : withFields(result, { content: withText(parts(), event.error.message) });
   }
   const details = result._meta?.[DETAILS];
-  const shown = { output: result.structuredContent ?? text, content: parts.map(fromPart), metadata: details?.metadata };
-  const event = { ...about, status: 'completed', result: copy(shown) };
+  const shown = { output: () => result.structuredContent ?? text(), content: once(() => parts().map(fromPart)), metadata: () => details?.metadata };
+  /** @type {Json} */
+  const event = { ...about, status: 'completed', result: {} };
+  for (const [key, value] of Object.entries(shown)) parcel.derive(event.result, key, () => parcel.copy(value()));
   await trigger('tool.execute.after', event);
-  const { output, content, metadata } = event.result;
-  let changed = result;
-  if (!same(output, shown.output)) changed = { ...changed, content: withText(parts, output), structuredContent: undefined, ...structured(output) };
-  if (content !== undefined && !same(content, shown.content)) changed = { ...changed, content: toParts(content) };
-  return same(metadata, shown.metadata) ? changed : withDetails(changed, details?.title, metadata);
+
+  const edited = (/** @type {keyof shown} */ key) => !parcel.isUntouched(event.result, key) && !parcel.same(event.result[key], shown[key]());
+  let changed = edited('output') ? withOutput(passing, event.result.output) : result;
+  if (edited('content') && event.result.content !== undefined) {
+    passing.spellOutput = undefined;
+    changed = withFields(changed, { content: toParts(event.result.content, parts()) });
+  }
+  return edited('metadata') ? withDetails(changed, details?.title, event.result.metadata) : changed;
+}
+
+/** The text of an object is left to the host, which knows the digits that JavaScript has lost. @param {Passing} passing @param {Json} output */
+function withOutput(passing, output) {
+  const { structuredContent } = structured(output);
+  const content = withText(passing.result.content ?? [], structuredContent ? '' : output);
+  if (structuredContent) passing.spellOutput = content.findIndex((part) => part.type === 'text');
+  return withFields(passing.result, { content, structuredContent });
 }

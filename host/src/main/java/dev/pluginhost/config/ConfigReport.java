@@ -7,9 +7,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.Secrets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -40,18 +37,6 @@ final class ConfigReport {
         .fields()
         .forEach((key, value) -> report.addRows(key, value, holdsSecrets(key, value.json())));
     return report.rows;
-  }
-
-  /** The credentials anywhere in a config, such as a provider's {@code apiKey}. */
-  static List<String> secretsIn(JsonNode value) {
-    List<String> found = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> field : value.properties()) {
-      if (field.getValue().isTextual()) {
-        found.addAll(Secrets.in(field.getKey(), field.getValue().asText()));
-      }
-    }
-    value.forEach(child -> found.addAll(secretsIn(child)));
-    return found;
   }
 
   private void addRows(String path, ConfigValue value, boolean secret) {

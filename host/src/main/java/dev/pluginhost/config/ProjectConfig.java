@@ -74,7 +74,7 @@ public final class ProjectConfig {
             settings);
     warnings = findings.warnings;
     findings.secrets.forEach(secrets::add);
-    ConfigReport.secretsIn(document.json()).forEach(secrets::add);
+    Secrets.in(document.json()).forEach(secrets::add);
   }
 
   public Settings settings() {

@@ -126,10 +126,13 @@ final class AuthHttp {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("the request was interrupted");
     } catch (ExecutionException e) {
+      // That is how Jetty reports a body past the limit.
+      String cause =
+          Futures.unwrap(e) instanceof IllegalArgumentException
+              ? "its answer is larger than the limit of " + (MAX_BYTES >> 20) + " MB"
+              : WebClient.describe(Futures.unwrap(e));
       throw new IOException(
-          "the request to %s%s failed: %s"
-              .formatted(
-                  Urls.withoutQuery(url), web.via(url), WebClient.describe(Futures.unwrap(e))),
+          "the request to %s%s failed: %s".formatted(Urls.withoutQuery(url), web.via(url), cause),
           e);
     }
   }

@@ -35,6 +35,12 @@ record Authority(
     return Fields.texts(metadata, "scopes_supported").contains(scope);
   }
 
+  /** Whether it lists this way for a client to prove itself, or lists none. */
+  boolean mayTake(String method) {
+    List<String> offered = Fields.texts(metadata, "token_endpoint_auth_methods_supported");
+    return offered.isEmpty() || offered.contains(method);
+  }
+
   /**
    * The first of the ways for a client to prove itself that the server takes, or else the first.
    */

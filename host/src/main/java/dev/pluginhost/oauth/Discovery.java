@@ -60,7 +60,8 @@ final class Discovery {
     if (found.isEmpty() && (named.isPresent() || configured.isPresent())) {
       throw new IOException(
           "no authorization server metadata was found for "
-              + Urls.withoutQuery(configured.orElse(issuer)));
+              + Urls.withoutQuery(configured.orElse(issuer))
+              + "; \"oauth.auth_server_metadata_url\" can say where it is");
     }
     JsonNode metadata = found.isPresent() ? checked(found.get(), issuer) : defaults(issuer);
     return new Authority(
@@ -122,7 +123,7 @@ final class Discovery {
         .orElseThrow(
             () ->
                 new IOException(
-                    "%s describes the resource \"%s\", which is not %s"
+                    "%s describes the resource \"%s\", which is not %s; if both are one server, make the first the entry's \"url\""
                         .formatted(
                             Urls.withoutQuery(document.url()),
                             claimed,
@@ -147,7 +148,12 @@ final class Discovery {
     }
     List<String> methods = Fields.texts(metadata, "code_challenge_methods_supported");
     if (!methods.contains("S256") && !(methods.isEmpty() && configured.isPresent())) {
-      throw new IOException(where + " does not offer PKCE with S256, which MCP requires");
+      throw new IOException(
+          where
+              + " does not offer PKCE with S256, which MCP requires"
+              + (methods.isEmpty()
+                  ? "; if it has that all the same, set \"oauth.auth_server_metadata_url\" to that URL"
+                  : ""));
     }
     return metadata;
   }
@@ -179,10 +185,16 @@ final class Discovery {
   private void checkSafe(URI url) throws IOException {
     if (Urls.isLoopback(url)) {
       if (!Urls.isLoopback(server.url()) && configured.filter(Urls::isLoopback).isEmpty()) {
-        throw new IOException("a remote server's login cannot be at " + Urls.origin(url));
+        throw new IOException(
+            "a remote server's login cannot be at "
+                + Urls.origin(url)
+                + ", unless \"oauth.auth_server_metadata_url\" points there");
       }
     } else if (!Urls.isSecure(url)) {
-      throw new IOException("a login needs https, and " + Urls.origin(url) + " has none");
+      throw new IOException(
+          "a login needs https, and "
+              + Urls.origin(url)
+              + " has none; a token that you have got yourself can go in the entry's \"headers\"");
     }
   }
 

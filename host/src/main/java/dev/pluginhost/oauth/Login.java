@@ -27,6 +27,10 @@ record Login(
     return new Login(issuer, tokenEndpoint, resource, client, scopes, other);
   }
 
+  Login by(Client other) {
+    return new Login(issuer, tokenEndpoint, resource, other, scopes, tokens);
+  }
+
   ObjectNode toJson() {
     ObjectNode json =
         Json.object()

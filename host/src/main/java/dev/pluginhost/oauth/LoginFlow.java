@@ -75,9 +75,10 @@ final class LoginFlow {
               client,
               scopes,
               Optional.empty());
-      Tokens tokens =
-          new TokenEndpoint(http, Instant::now).request(asked, client, authorization.grant(query));
-      return save(asked.with(Optional.of(tokens)), challenge);
+      return save(
+          new TokenEndpoint(http, Instant::now)
+              .redeem(asked, client.spellingsFor(authority), authorization.grant(query)),
+          challenge);
     }
   }
 

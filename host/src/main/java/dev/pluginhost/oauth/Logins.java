@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.Striped;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.network.Urls;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.Text;
@@ -116,8 +117,8 @@ public final class Logins {
     return exclusively(
         url,
         () -> {
-          Files.deleteIfExists(file(url, DEMAND));
-          return Files.deleteIfExists(file(url, LOGIN));
+          BusyFiles.delete(file(url, DEMAND));
+          return BusyFiles.delete(file(url, LOGIN));
         });
   }
 

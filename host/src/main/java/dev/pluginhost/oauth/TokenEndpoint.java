@@ -1,5 +1,9 @@
 package dev.pluginhost.oauth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
 import com.nimbusds.oauth2.sdk.AccessTokenResponse;
@@ -10,6 +14,7 @@ import com.nimbusds.oauth2.sdk.TokenRequest;
 import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
 import com.nimbusds.oauth2.sdk.auth.ClientSecretPost;
 import com.nimbusds.oauth2.sdk.auth.Secret;
+import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.token.AccessToken;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
@@ -17,8 +22,10 @@ import com.nimbusds.oauth2.sdk.util.JSONObjectUtils;
 import dev.pluginhost.platform.Text;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -34,6 +41,10 @@ final class TokenEndpoint {
   /** Any other failure, from a gateway or for a reason that may pass, leaves a login as it is. */
   private static final Set<String> FINAL_ERRORS =
       Set.of("invalid_grant", "invalid_client", "unauthorized_client");
+
+  /** Older servers on MCP's Python SDK call a missing {@code client_id} an invalid request. */
+  private static final Set<String> CLIENT_ERRORS =
+      Set.of("invalid_client", "unauthorized_client", "invalid_request");
 
   private static final Set<String> PASSING_ERRORS =
       Set.of("temporarily_unavailable", "server_error", "slow_down");
@@ -54,23 +65,50 @@ final class TokenEndpoint {
 
   /** A server that does not rotate refresh tokens sends none, and the old one stays good. */
   Tokens refresh(Login login, OAuthSettings settings, String refreshToken) throws IOException {
-    Tokens issued =
-        request(
-            login,
-            login.client().updatedFrom(settings),
-            new RefreshTokenGrant(new RefreshToken(refreshToken)));
+    Instant asked = clock.get();
+    AuthorizationGrant grant = new RefreshTokenGrant(new RefreshToken(refreshToken));
+    Tokens issued = tokensIn(post(login, login.client().updatedFrom(settings), grant), asked);
     return new Tokens(
         issued.access(), issued.refresh().or(() -> Optional.of(refreshToken)), issued.renewAt());
   }
 
-  Tokens request(Login login, Client client, AuthorizationGrant grant) throws IOException {
+  /**
+   * Trades a code. The metadata does not say which way of proof a client was registered with, so
+   * each of {@code spellings} is tried while the server rejects the client. The login keeps the one
+   * that it took.
+   */
+  Login redeem(Login login, List<Client> spellings, AuthorizationGrant code) throws IOException {
     Instant asked = clock.get();
-    AuthHttp.Reply reply =
-        http.post(
-            builder(login.tokenEndpoint(), client, grant)
-                .resource(login.resource())
-                .build()
-                .toHTTPRequest());
+    AuthHttp.Reply first = null;
+    for (Client client : spellings) {
+      AuthHttp.Reply reply = post(login, client, code);
+      if (!rejectsClient(reply)) {
+        return login.by(client).with(Optional.of(tokensIn(reply, asked)));
+      }
+      first = requireNonNullElse(first, reply);
+    }
+    throw failureIn(requireNonNull(first));
+  }
+
+  private AuthHttp.Reply post(Login login, Client client, AuthorizationGrant grant)
+      throws IOException {
+    HTTPRequest request =
+        builder(login.tokenEndpoint(), client, grant)
+            .resource(login.resource())
+            .build()
+            .toHTTPRequest();
+    if (client.method().equals(Client.BASIC_WITH_ID)) {
+      request.setBody(request.getBody() + "&client_id=" + URLEncoder.encode(client.id(), UTF_8));
+    }
+    return http.post(request);
+  }
+
+  private static boolean rejectsClient(AuthHttp.Reply reply) {
+    return reply.status() == HttpStatus.UNAUTHORIZED_401
+        || CLIENT_ERRORS.contains(reply.json().path("error").asText());
+  }
+
+  private static Tokens tokensIn(AuthHttp.Reply reply, Instant asked) throws IOException {
     // Some servers send an error with status 200.
     if (reply.isSuccess() && !reply.json().hasNonNull("error")) {
       return parse(reply, asked);

@@ -3,6 +3,7 @@ package dev.pluginhost.oauth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.testing.Ports;
 import dev.pluginhost.testing.ScriptedHttp;
@@ -13,11 +14,13 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code mcp auth} and {@code mcp logout}, with no host running. */
 class LoginTest {
@@ -81,6 +84,56 @@ class LoginTest {
     boolean basic = method.endsWith("basic");
     assertThat(token.header("Authorization")).isEqualTo(basic ? "Basic bWU6aHVzaC1odXNo" : null);
     assertThat(token.body().contains("client_secret=hush-hush")).isEqualTo(!basic);
+  }
+
+  /** That server offers both ways, wants the one that was registered, and the id in the body. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRegisteredClientSuitsThePythonSdksServer(boolean registeredForBasic) {
+    server
+        .authMetadata
+        .putArray("token_endpoint_auth_methods_supported")
+        .add("client_secret_post")
+        .add("client_secret_basic");
+    server.auth.on(
+        "POST /token",
+        call -> {
+          Map<String, String> form = ProtectedServer.form(call.body());
+          boolean proven =
+              registeredForBasic
+                  ? "Basic bWU6aHVzaC1odXNo".equals(call.header("Authorization"))
+                  : "hush-hush".equals(form.get("client_secret"));
+          if (proven && "me".equals(form.get("client_id"))) {
+            server.issue(call);
+          } else {
+            call.respond(401, Json.object().put("error", "unauthorized_client"));
+          }
+        });
+    String client = "{'client_id':'me', 'client_secret':'hush-hush', 'callback_port':%d}";
+    world.configure(server.config(client.formatted(Ports.reserve())));
+
+    assertThat(Visitor.logIn(world, "a").exitCode()).isZero();
+    server.expireAccessTokens();
+    world.start().awaitState("a", "connected");
+
+    assertThat(server.refreshes()).hasSize(1);
+  }
+
+  @Test
+  void aDocumentPastTheLimitEndsTheLogin() {
+    server.authMetadata.put("padding", "x".repeat(1 << 20));
+    world.configure(server.config("{}"));
+
+    assertThat(Visitor.logIn(world, "a").err()).contains("limit of 1 MB");
+  }
+
+  @Test
+  void aLoopOfRedirectsEndsTheLogin() {
+    server.auth.on("POST /token", call -> call.with("Location", "/token").respond(307, ""));
+    world.configure(server.config("{}"));
+
+    assertThat(Visitor.logIn(world, "a").err()).contains("HTTP 307");
+    assertThat(server.auth.calls("POST /token")).hasSize(6);
   }
 
   @Test

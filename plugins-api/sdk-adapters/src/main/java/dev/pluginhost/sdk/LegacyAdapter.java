@@ -10,7 +10,6 @@ import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -64,11 +63,8 @@ final class LegacyAdapter extends Adapter {
   @Override
   SendOutcome judge(Throwable failure) {
     onException(failure);
-    boolean turnedAway =
-        isUnauthorized(failure)
-            || cause(failure, ConnectException.class).isPresent()
-            || cause(failure, McpTransportSessionNotFoundException.class).isPresent();
-    return turnedAway
+    // The SDK drops the body of a 400, 401, 403 or 404, which may have been the call's answer.
+    return cause(failure, ConnectException.class).isPresent()
         ? new SendOutcome.NotSent(describe(failure))
         : new SendOutcome.MaybeSent(describe(failure));
   }

@@ -73,10 +73,8 @@ final class ModernAdapter extends Adapter {
         end(CloseReason.unauthorized(reason));
         return new SendOutcome.NotSent(reason);
       }
-      // A 5xx may come from a proxy that had passed the request on.
-      return http.statusCode() < 500
-          ? new SendOutcome.Refused(reason)
-          : new SendOutcome.MaybeSent(reason);
+      // Any other status may be a tool's own, or that of a proxy which had passed the request on.
+      return new SendOutcome.MaybeSent(reason);
     }
     // Only of the SDK's own stdio transport is it known what its IllegalStateException means.
     boolean neverLeft =

@@ -6,6 +6,7 @@ import dev.pluginhost.json.Envelope;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -102,8 +103,10 @@ final class InputPipe {
         pipe.write(message, 0, head);
         pipe.flush();
       }
-      pipe.write(message, head, message.length - head);
-      pipe.write('\n');
+      // In one piece, or a close in between would flush a whole message and fail this write.
+      byte[] rest = Arrays.copyOfRange(message, head, message.length + 1);
+      rest[rest.length - 1] = '\n';
+      pipe.write(rest);
       pipe.flush();
       return true;
     } catch (IOException closed) {

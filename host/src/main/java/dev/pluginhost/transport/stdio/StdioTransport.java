@@ -8,10 +8,10 @@ import dev.pluginhost.api.transport.CloseReason;
 import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.api.transport.TransportListener;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.json.Envelope;
 import dev.pluginhost.json.Json;
-import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.json.LineSplitter;
 import dev.pluginhost.json.OversizedMessage;
 import dev.pluginhost.process.ChildProcess;
@@ -29,6 +29,9 @@ final class StdioTransport implements Transport {
 
   /** How long the other signs of an end may trail the first: exit code, last answer, last words. */
   private static final Duration TRAILING = Duration.ofMillis(200);
+
+  private static final String HOST_IS_FULL =
+      "the host ran out of memory while it read a message, which is no fault of the server; give it more with -Xmx";
 
   private final ChildProcess child;
   private final Process process;
@@ -71,12 +74,14 @@ final class StdioTransport implements Transport {
   }
 
   private void readMessages() {
-    String sign = "the host failed to take in a message, perhaps for lack of memory";
+    String sign = "the host failed to take in a message";
     try {
       relayMessages();
       sign = "the process closed its standard output";
+    } catch (OutOfMemoryError full) {
+      sign = HOST_IS_FULL;
     } finally {
-      // Also when a message has not fit in the heap, or nobody would read the next.
+      // However the reading has ended, nobody would read the next message.
       drop(sign);
     }
   }
@@ -104,7 +109,10 @@ final class StdioTransport implements Transport {
                 .idGiven(tail)
                 .ifPresentOrElse(
                     id ->
-                        line(Json.bytes(JsonRpc.error(id, JsonRpc.INTERNAL_ERROR, problem)), true),
+                        line(
+                            Json.bytes(
+                                Undelivered.MAY_HAVE_RUN.reply(false, problem).toResponse(id)),
+                            true),
                     () ->
                         listener.onDiagnostic(
                             "A message was skipped: it " + OversizedMessage.PROBLEM));
@@ -135,7 +143,8 @@ final class StdioTransport implements Transport {
     }
     CloseReason reason = CloseReason.of(firstSign);
     try {
-      if (process.waitFor(TRAILING.toMillis(), MILLISECONDS)) {
+      // If the host has stopped reading, an exit is only the result of that.
+      if (!firstSign.equals(HOST_IS_FULL) && process.waitFor(TRAILING.toMillis(), MILLISECONDS)) {
         reason = CloseReason.exited(process.exitValue());
         outputsOpen.await(TRAILING.toMillis(), MILLISECONDS);
       }

@@ -1,7 +1,7 @@
 package dev.pluginhost.supervisor;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Comparators;
+import dev.pluginhost.call.Deadline;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
@@ -11,9 +11,9 @@ import dev.pluginhost.config.Launch;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.connection.Connection;
 import dev.pluginhost.connection.Failure;
+import dev.pluginhost.connection.FailureException;
 import dev.pluginhost.connection.Outcome;
 import dev.pluginhost.platform.Text;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,10 +56,7 @@ final class Calls {
     this.listener = listener;
   }
 
-  /**
-   * Returns false if it was refused. The deadline starts here: waiting for a reconnect spends the
-   * call's own time.
-   */
+  /** Returns false if it was refused. Waiting for a reconnect spends the call's own time. */
   boolean add(Request request) {
     int limit = launch.settings().count(Setting.MAX_CALLS);
     if (open.size() >= limit) {
@@ -73,7 +70,7 @@ final class Calls {
     Call call = new Call(request);
     open.put(request, call);
     enqueue(call);
-    call.deadline.set(timeout(), () -> expire(call));
+    call.timer.set(call.deadline.remaining(), () -> expire(call));
     Futures.whenCancelled(request.reply, () -> queue.execute(() -> remove(call)));
     return true;
   }
@@ -149,6 +146,10 @@ final class Calls {
       remove(call);
       return;
     }
+    if (call.deadline.hasPassed()) {
+      expire(call);
+      return;
+    }
     call.connection = connection;
     call.sentAs = ++sentCount;
     CompletableFuture<Outcome> exchange =
@@ -158,7 +159,13 @@ final class Calls {
     Futures.whenDone(
         exchange,
         outcome -> queue.execute(() -> conclude(call, connection, outcome)),
-        cancelled -> {});
+        thrown ->
+            queue.execute(
+                () ->
+                    conclude(
+                        call,
+                        connection,
+                        new Outcome.Unknown(FailureException.failureOf(thrown)))));
   }
 
   private void conclude(Call call, Connection connection, Outcome outcome) {
@@ -168,7 +175,11 @@ final class Calls {
     if (outcome instanceof Outcome.Answered answered) {
       finish(call, answered.reply());
     } else if (outcome instanceof Outcome.Refused refused) {
-      finish(call, errors(call.request).refused(refused.failure()));
+      finish(
+          call,
+          call.mayHaveRun
+              ? errors(call.request).mayHaveRun(refused.failure(), "")
+              : errors(call.request).refused(refused.failure()));
     } else {
       boolean cutOff = outcome instanceof Outcome.Unknown;
       if (cutOff) {
@@ -195,14 +206,13 @@ final class Calls {
     if (!isOpen(call)) {
       return;
     }
-    Duration cap = Comparators.max(timeout(), launch.settings().duration(Setting.EXECUTION_CAP));
-    Duration untilCap = cap.minus(scheduler.elapsed().minus(call.arrived));
-    call.deadline.set(Comparators.min(timeout(), untilCap), () -> expire(call));
+    call.deadline.restart();
+    call.timer.set(call.deadline.remaining(), () -> expire(call));
     call.request.caller.progress(params);
   }
 
   private void expire(Call call) {
-    String age = Text.of(scheduler.elapsed().minus(call.arrived));
+    String age = Text.of(call.deadline.age());
     Connection connection = call.connection;
     if (connection == null) {
       fail(
@@ -240,7 +250,7 @@ final class Calls {
   private void remove(Call call) {
     if (open.remove(call.request, call)) {
       waiting.remove(call);
-      call.deadline.cancel();
+      call.timer.cancel();
       call.exchange.cancel();
       listener.onCallEnded();
     }
@@ -250,14 +260,10 @@ final class Calls {
     return call.equals(open.get(call.request));
   }
 
-  private Duration timeout() {
-    return launch.settings().duration(Setting.EXECUTION_TIMEOUT);
-  }
-
   private final class Call {
     final Request request;
-    final Duration arrived = scheduler.elapsed();
-    final Timer deadline = new Timer(queue, scheduler);
+    final Deadline deadline;
+    final Timer timer = new Timer(queue, scheduler);
     long attemptsBefore;
     long sentAs;
     boolean sentAgain;
@@ -269,6 +275,8 @@ final class Calls {
 
     Call(Request request) {
       this.request = request;
+      deadline =
+          request.caller.deadline().orElseGet(() -> Deadline.fromNow(scheduler, launch.settings()));
     }
   }
 }

@@ -26,6 +26,8 @@ public final class Network {
 
   private static final Pattern PROXY_VARIABLE = Pattern.compile("(?i)(https?|no)_proxy");
 
+  static final String TLS_CHECKS = "NODE_TLS_REJECT_UNAUTHORIZED";
+
   private final Environment environment;
   private final Supplier<SSLContext> tls;
 
@@ -39,6 +41,9 @@ public final class Network {
     Map<String, String> variables =
         new HashMap<>(
             Maps.filterKeys(environment.variables(), PROXY_VARIABLE.asMatchPredicate()::test));
+    if (!checksCertificates(environment)) {
+      variables.put(TLS_CHECKS, "0");
+    }
     for (String name : TrustedCertificates.VARIABLES) {
       try {
         environment
@@ -52,6 +57,15 @@ public final class Network {
       }
     }
     return variables;
+  }
+
+  /** False if the environment says, in Node's way, to accept any certificate. */
+  public boolean checksCertificates() {
+    return checksCertificates(environment);
+  }
+
+  private static boolean checksCertificates(Environment environment) {
+    return !environment.get(TLS_CHECKS).equals(Optional.of("0"));
   }
 
   /** Trusts the certificates of the JVM, and those that the environment names. */
@@ -75,7 +89,7 @@ public final class Network {
       // The value stays out of the message, since it may hold a password.
       throw new IOException(
           variable.get()
-              + " must be the http:// or https:// URL of a proxy; SOCKS is not supported");
+              + " must be the http:// or https:// URL of a proxy; SOCKS is not supported. NO_PROXY can exempt this server");
     }
     return Optional.of(
         URI.create(

@@ -23,6 +23,11 @@ public final class Urls {
   private static final Pattern AUTHORITY =
       Pattern.compile("(?:(?<user>.*)@)?(?<host>\\[[^]]++]|[^:@]++)(?::(?<port>[0-9]{1,5})?)?");
 
+  /** What browsers and Node take in a URL, and {@link URI} refuses. */
+  private static final Pattern NOT_IN_URI = Pattern.compile("[ \"<>\\\\^`{|}]|%(?![0-9A-Fa-f]{2})");
+
+  private static final Pattern ABOVE_ROOT = Pattern.compile("^([^/]*//[^/?#]*)(?:/\\.\\.(?=/))+");
+
   private Urls() {}
 
   /** Nothing, unless {@code text} is an {@code http} or {@code https} URL with a host. */
@@ -95,11 +100,15 @@ public final class Urls {
     if (reference == null) {
       return Optional.empty();
     }
+    String escaped =
+        NOT_IN_URI
+            .matcher(reference.strip())
+            .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
     try {
-      // URI.resolve drops the last segment before a bare query, which RFC 3986 keeps.
-      URI target =
-          base.resolve(reference.startsWith("?") ? base.getRawPath() + reference : reference);
-      return Optional.of(target).filter(Urls::isWeb);
+      // URI.resolve goes by an older RFC, as to an empty path, a bare query and a "..".
+      URI from = base.getRawPath().isEmpty() ? base.resolve("/") : base;
+      URI target = from.resolve(escaped.startsWith("?") ? from.getRawPath() + escaped : escaped);
+      return parse(ABOVE_ROOT.matcher(target.toString()).replaceFirst("$1"));
     } catch (IllegalArgumentException notAUrl) {
       return Optional.empty();
     }
@@ -108,6 +117,16 @@ public final class Urls {
   /** The same, unless credentials for {@code base} would go to another origin. */
   public static Optional<URI> withinOrigin(URI base, @Nullable String reference) {
     return resolve(base, reference).filter(url -> origin(url).equals(origin(base)));
+  }
+
+  /** Where a redirect may lead: within the origin, or from http to https on the usual ports. */
+  public static Optional<URI> redirect(URI from, @Nullable String location) {
+    return withinOrigin(from, location)
+        .or(
+            () ->
+                resolve(from, location)
+                    .filter(url -> origin(from).equals("http://" + host(from)))
+                    .filter(url -> origin(url).equals("https://" + host(from))));
   }
 
   static Optional<String> rawUserInfo(URI url) {

@@ -16,9 +16,11 @@ import java.net.UnknownHostException;
 import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -38,12 +40,16 @@ import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The host's HTTP client, which starts with the first request. It keeps no cookies, and never sends
  * a request a second time: redirects and challenges are the caller's to answer.
  */
 public final class WebClient implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(WebClient.class);
+
   /**
    * Node and uvicorn close a socket after five idle seconds. A call written at that moment has an
    * unknown outcome, so the host lets go first.
@@ -55,10 +61,16 @@ public final class WebClient implements AutoCloseable {
   /** Access tokens that list a user's groups outgrow Jetty's default. */
   private static final int MAX_HEADER_BYTES = 64 << 10;
 
+  private static final String OR_UNCHECKED =
+      ", or " + Network.TLS_CHECKS + "=0 switches all such checks off";
+
   private final Network network;
 
   /** The proxy of each origin that has one. */
   private final Map<String, URI> proxies = new ConcurrentHashMap<>();
+
+  /** The origins that were warned of. */
+  private final Set<String> unchecked = ConcurrentHashMap.newKeySet();
 
   private @Nullable HttpClient client;
   private boolean closed;
@@ -82,9 +94,16 @@ public final class WebClient implements AutoCloseable {
             .newRequest("localhost", Urls.port(url))
             .host(Urls.host(url))
             .scheme(Ascii.toLowerCase(url.getScheme()))
-            .path(Urls.pathAndQuery(url))
+            // It would take the start of a path such as //mcp for a host, unless one comes first.
+            .path("//localhost" + Urls.pathAndQuery(url))
             .method(method)
             .idleTimeout(0, SECONDS);
+    if (Urls.isSecure(url) && !network.checksCertificates() && unchecked.add(Urls.origin(url))) {
+      log.warn(
+          "The certificate of {} is not checked, since {} is 0: anybody on the way can read and change what is sent",
+          Urls.origin(url),
+          Network.TLS_CHECKS);
+    }
     Optional<URI> proxy = network.proxyFor(url);
     if (proxy.isPresent()) {
       route(started, url, proxy.get());
@@ -107,7 +126,18 @@ public final class WebClient implements AutoCloseable {
     if (Throwables.getCausalChain(failure).stream().anyMatch(WebClient::isDistrust)) {
       return "its certificate is not trusted ("
           + Text.of(Throwables.getRootCause(failure))
-          + "); NODE_EXTRA_CA_CERTS can name a file with the certificate of its authority";
+          + "); NODE_EXTRA_CA_CERTS can name a file with the certificate of its authority"
+          + OR_UNCHECKED;
+    }
+    if (Throwables.getCausalChain(failure).stream()
+        .anyMatch(CertificateException.class::isInstance)) {
+      return "its certificate does not fit ("
+          + Text.of(Throwables.getRootCause(failure))
+          + "); put a name that it has in the entry's \"url\""
+          + OR_UNCHECKED;
+    }
+    if (failure instanceof IllegalArgumentException && Text.of(failure).contains("too large")) {
+      return "its URL and headers pass the limit of " + (MAX_HEADER_BYTES >> 10) + " KB";
     }
     // The message of this one is a dump of Jetty's own state.
     return failure instanceof EOFException ? "the server closed it" : Text.of(failure);
@@ -197,14 +227,22 @@ public final class WebClient implements AutoCloseable {
     fresh.setMaxConnectionsPerDestination(MAX_SOCKETS_PER_SERVER);
     fresh.setMaxRequestHeadersSize(MAX_HEADER_BYTES);
     fresh.getRequestListeners().addBeginListener(this::authorizeTunnel);
-    SslContextFactory.Client tls = new SslContextFactory.Client();
-    tls.setSslContext(network.tls());
-    fresh.setSslContextFactory(tls);
+    fresh.setSslContextFactory(tls());
     fresh.start();
     fresh.getProtocolHandlers().remove(WWWAuthenticationProtocolHandler.NAME);
     fresh.getProtocolHandlers().remove(ProxyAuthenticationProtocolHandler.NAME);
     fresh.getProtocolHandlers().remove(RedirectProtocolHandler.NAME);
     return fresh;
+  }
+
+  private SslContextFactory.Client tls() {
+    SslContextFactory.Client tls = new SslContextFactory.Client(!network.checksCertificates());
+    if (network.checksCertificates()) {
+      tls.setSslContext(network.tls());
+    }
+    // Jetty's own list also bars suites that the JDK and Node accept, and old appliances need.
+    tls.setExcludeCipherSuites();
+    return tls;
   }
 
   /** A proxy for one origin, since Jetty's own rules know neither schemes nor domains. */

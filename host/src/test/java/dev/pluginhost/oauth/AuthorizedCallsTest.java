@@ -57,6 +57,19 @@ class AuthorizedCallsTest {
   }
 
   @Test
+  void aCallThatIsAnsweredWithA401IsNotRepeatedAndTheNextHasANewToken() {
+    Agent agent = loggedIn();
+    server.refusesUnderOwnId = true;
+    server.expireAccessTokens();
+
+    assertThat(Wait.get(agent.call("a_read")).at("/error/message").asText()).isEqualTo("expired");
+    assertThat(server.toolRuns).hasValue(0);
+
+    assertThat(agent.text("a_read")).isEqualTo("done");
+    assertThat(server.refreshes()).hasSize(1);
+  }
+
+  @Test
   void anOutageOfTheAuthorizationServerCostsNoLogin() {
     Agent agent = loggedIn();
     server.auth.on("POST /token", call -> call.respond(503, ""));

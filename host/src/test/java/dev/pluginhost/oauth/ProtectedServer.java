@@ -36,6 +36,7 @@ final class ProtectedServer {
   final AtomicInteger toolRuns = new AtomicInteger();
   volatile UnaryOperator<ObjectNode> tokenResponse = UnaryOperator.identity();
   volatile boolean refusesEveryToken;
+  volatile boolean refusesUnderOwnId;
 
   /** The scope of each token that is good. */
   private final Map<String, String> accessTokens = new ConcurrentHashMap<>();
@@ -149,7 +150,9 @@ final class ProtectedServer {
     String token = String.valueOf(call.header("Authorization")).replace("Bearer ", "");
     String scope = refusesEveryToken ? null : accessTokens.get(token);
     String needed = call.json().at("/params/name").asText("read");
-    if (scope == null) {
+    if (scope == null && refusesUnderOwnId) {
+      call.respond(401, JsonRpc.error(call.json().path("id"), -32001, "expired"));
+    } else if (scope == null) {
       call.with(
               "WWW-Authenticate",
               "Bearer scope=read, resource_metadata=\"" + mcp.url("/meta") + '"')

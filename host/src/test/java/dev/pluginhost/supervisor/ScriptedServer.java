@@ -16,11 +16,15 @@ import dev.pluginhost.connection.Revisions;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.testing.TestFiles;
+import dev.pluginhost.transport.http.SessionVerdicts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -33,6 +37,11 @@ final class ScriptedServer implements TransportProvider {
       new HashSet<>(Set.of("initialize", "tools/list", "ping", "tools/call"));
 
   boolean unreachable;
+
+  /**
+   * Whether every other connection keeps back a call's verdict until its response, as HTTP does.
+   */
+  boolean alternatesWithHttp;
 
   /** A new connection gets this verdict for its calls. */
   SendOutcome callVerdict = SendOutcome.SENT;
@@ -75,6 +84,8 @@ final class ScriptedServer implements TransportProvider {
     final List<JsonNode> received = new ArrayList<>();
     final List<JsonNode> unanswered = new ArrayList<>();
     final List<String> tools = new ArrayList<>(List.of("one", "two", "three"));
+    final Map<JsonNode, CompletableFuture<SendOutcome>> posts = new LinkedHashMap<>();
+    final SessionVerdicts http;
     SendOutcome verdict = callVerdict;
 
     /** Writes fail, and nothing has told the host. */
@@ -87,6 +98,7 @@ final class ScriptedServer implements TransportProvider {
       this.number = number;
       this.endpoint = endpoint;
       this.listener = listener;
+      http = new SessionVerdicts(listener);
       Collections.rotate(tools, number);
     }
 
@@ -94,10 +106,11 @@ final class ScriptedServer implements TransportProvider {
     public CompletableFuture<SendOutcome> send(byte[] bytes) {
       JsonNode message = TestFiles.unchecked(() -> Json.parse(bytes));
       String method = message.path("method").asText();
+      boolean isCall = method.equals("tools/call");
       SendOutcome outcome =
           broken || closed
               ? new SendOutcome.NotSent("wire " + number + " is broken")
-              : method.equals("tools/call") ? verdict : SendOutcome.SENT;
+              : http.beforeSending(message).orElse(isCall ? verdict : SendOutcome.SENT);
       if (!(outcome instanceof SendOutcome.NotSent)) {
         received.add(message);
       }
@@ -105,6 +118,8 @@ final class ScriptedServer implements TransportProvider {
         unanswered.add(message);
         if (answers.contains(method)) {
           answer(message);
+        } else if (isCall && alternatesWithHttp && number % 2 == 0) {
+          return posts.computeIfAbsent(message, posted -> new CompletableFuture<>());
         }
       }
       return completedFuture(outcome);
@@ -124,6 +139,18 @@ final class ScriptedServer implements TransportProvider {
     void drop() {
       broken = true;
       listener.onClosed(CloseReason.of("wire " + number + " dropped"));
+      List.copyOf(posts.keySet())
+          .forEach(call -> endPost(call, new SendOutcome.MaybeSent("reset")));
+    }
+
+    /** Answers a call that has run, with an HTTP status that is no success. */
+    void answerUnder(int status, JsonNode call, String words) {
+      unanswered.remove(call);
+      endPost(call, http.of(call, status, JsonRpc.error(call.path("id"), -32001, words)));
+    }
+
+    private void endPost(JsonNode request, SendOutcome outcome) {
+      Optional.ofNullable(posts.remove(request)).ifPresent(post -> post.complete(outcome));
     }
 
     void answerAll() {
@@ -159,11 +186,13 @@ final class ScriptedServer implements TransportProvider {
                 .put("text", "ran " + request.at("/params/arguments/tag").asText());
       }
       say(JsonRpc.result(request.path("id"), result));
+      endPost(request, SendOutcome.SENT);
     }
 
     void reject(JsonNode request) {
       unanswered.remove(request);
       say(JsonRpc.error(request.path("id"), JsonRpc.INTERNAL_ERROR, "wire " + number + " says no"));
+      endPost(request, SendOutcome.SENT);
     }
 
     void say(JsonNode message) {

@@ -3,9 +3,13 @@ package dev.pluginhost.supervisor;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.fail;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.catalogue.CatalogueStore;
 import dev.pluginhost.catalogue.CataloguedServer;
 import dev.pluginhost.concurrent.Futures;
@@ -16,29 +20,28 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.random.RandomGenerator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import net.jqwik.api.lifecycle.AfterProperty;
-import net.jqwik.api.lifecycle.BeforeProperty;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /**
  * Random interleavings of everything that can happen to a server, checked against the promises
- * after each step.
+ * after each step. {@code -Dmodel.seeds} says how many, and {@code -Dmodel.seed} the first.
  */
 class SupervisorModelTest {
   private static final Logger LOG = Logger.getLogger("dev.pluginhost");
@@ -53,6 +56,7 @@ class SupervisorModelTest {
     DROP(2),
     BREAK_SILENTLY(2),
     REJECT(1),
+    ANSWER_UNDER_HTTP_ERROR(4),
     LOSE_ANSWERS(1),
     TOGGLE_REACHABLE(1),
     CANCEL(1),
@@ -71,38 +75,65 @@ class SupervisorModelTest {
 
   record Step(Kind kind, int pick) {}
 
-  @BeforeProperty
+  @BeforeEach
   void quiet() {
     LOG.setLevel(Level.SEVERE);
   }
 
-  @AfterProperty
+  @AfterEach
   void loud() {
     LOG.setLevel(null);
   }
 
-  @Provide
-  Arbitrary<List<Step>> histories() {
-    List<net.jqwik.api.Tuple.Tuple2<Integer, Kind>> kinds =
-        Arrays.stream(Kind.values())
-            .map(kind -> net.jqwik.api.Tuple.of(1 + 5 * kind.weight, kind))
-            .toList();
-    return Combinators.combine(Arbitraries.frequency(kinds), Arbitraries.integers().between(0, 11))
-        .as(Step::new)
-        .list()
-        .ofMinSize(20)
-        .ofMaxSize(120);
+  @Test
+  void thePromisesHold() {
+    long first = Long.getLong("model.seed", 0);
+    for (long seed = first; seed < first + Long.getLong("model.seeds", 500); seed++) {
+      List<Step> history = history(seed);
+      if (failureOf(history).isPresent()) {
+        List<Step> shortest = shrunk(history);
+        fail(
+            "-Dmodel.seed=%d fails, and so do these of its steps: %s".formatted(seed, shortest),
+            failureOf(shortest).orElseThrow());
+      }
+    }
   }
 
-  @Property(tries = 700, seed = "20261225")
-  void thePromisesHold(@ForAll("histories") List<Step> history) {
-    Model model = new Model();
-    for (Step step : history) {
-      model.apply(step);
-      model.check();
+  private static List<Step> history(long seed) {
+    RandomGenerator random = new SplittableRandom(seed);
+    List<Kind> urn =
+        Arrays.stream(Kind.values())
+            .flatMap(kind -> Collections.nCopies(1 + 5 * kind.weight, kind).stream())
+            .toList();
+    return Stream.generate(() -> new Step(urn.get(random.nextInt(urn.size())), random.nextInt(12)))
+        .limit(random.nextInt(20, 121))
+        .toList();
+  }
+
+  private static Optional<Throwable> failureOf(List<Step> history) {
+    return Optional.ofNullable(
+        catchThrowable(
+            () -> {
+              Model model = new Model();
+              for (Step step : history) {
+                model.apply(step);
+                model.check();
+              }
+              model.checkRecovery();
+              model.checkNothingIsLeft();
+            }));
+  }
+
+  /** Without each step that the failure does not need. */
+  private static List<Step> shrunk(List<Step> history) {
+    List<Step> needed = new ArrayList<>(history);
+    for (int i = needed.size() - 1; i >= 0; i--) {
+      Step removed = needed.remove(i);
+      if (failureOf(needed).isEmpty()) {
+        needed.add(i, removed);
+      }
     }
-    model.checkRecovery();
-    model.checkNothingIsLeft();
+    return needed;
   }
 
   private record Made(String tag, int wiresBefore, CompletableFuture<Reply> reply) {}
@@ -124,6 +155,7 @@ class SupervisorModelTest {
 
     Model() {
       far.answers.clear();
+      far.alternatesWithHttp = true;
       configure();
     }
 
@@ -137,6 +169,7 @@ class SupervisorModelTest {
             wire(step).ifPresent(wire -> pick(wire.unanswered, step).ifPresent(wire::answer));
         case REJECT ->
             wire(step).ifPresent(wire -> pick(wire.unanswered, step).ifPresent(wire::reject));
+        case ANSWER_UNDER_HTTP_ERROR -> wire(step).ifPresent(wire -> answerUnderError(wire, step));
         case TIMER ->
             rig.clock.advanceMillis(
                 new long[] {1, 249, 251, 2_500, 5_000, 31_000}[step.pick() % 6]);
@@ -164,7 +197,7 @@ class SupervisorModelTest {
       callsAtFence.forEach(
           (wire, sent) ->
               assertThat(wire.count("tools/call"))
-                  .as("5: no call goes to a replaced entry")
+                  .as("5: no call goes to a replaced entry, or to a lost session")
                   .isEqualTo(sent));
       if (off) {
         assertThat(state)
@@ -230,6 +263,26 @@ class SupervisorModelTest {
       assertThat(rig.clock.pendingTimers()).isZero();
     }
 
+    private void answerUnderError(ScriptedServer.Wire wire, Step step) {
+      Optional<JsonNode> posted = pick(List.copyOf(wire.posts.keySet()), step);
+      if (posted.isEmpty()) {
+        return;
+      }
+      String tag = posted.get().at("/params/arguments/tag").asText();
+      List<Made> waiting =
+          calls.stream().filter(call -> call.tag().equals(tag) && !call.reply().isDone()).toList();
+      int status = new int[] {400, 404, 429, 500}[step.pick() % 4];
+      String words = step.pick() % 3 == 0 ? "No such invoice" : "Session not found";
+
+      wire.answerUnder(status, posted.get(), words);
+
+      waiting.forEach(
+          call -> assertThat(Rig.text(call.reply())).as("4: it is passed on").isEqualTo(words));
+      if (status == 404) {
+        callsAtFence.putIfAbsent(wire, wire.count("tools/call"));
+      }
+    }
+
     private void checkCall(Made call) {
       long runs = far.runsOf(call.tag());
       assertThat(runs).as("4: no call runs twice").isLessThanOrEqualTo(1);
@@ -238,6 +291,11 @@ class SupervisorModelTest {
       }
       String text = Rig.text(call.reply());
       assertThat(text.contains("did not run")).as("4: \"%s\" is true", text).isEqualTo(runs == 0);
+      if (text.startsWith("MCP server")) {
+        assertThat(Undelivered.in(call.reply().join()))
+            .as("4: the marker of \"%s\"", text)
+            .contains(runs == 0 ? Undelivered.NOT_RUN : Undelivered.MAY_HAVE_RUN);
+      }
       if (text.startsWith("ran ")) {
         assertThat(text).isEqualTo("ran " + call.tag());
       }

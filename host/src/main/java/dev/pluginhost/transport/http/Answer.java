@@ -1,34 +1,41 @@
 package dev.pluginhost.transport.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.api.transport.TransportListener;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
-import dev.pluginhost.json.Envelope;
+import dev.pluginhost.platform.Text;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpHeader;
 
 /** Passes on the response to one POST, and knows whether an answer is still owed. */
 final class Answer extends Bookmark {
   /** A stream that the server ends by itself leaves its socket for the next request. */
   private static final Duration TO_END_THE_STREAM = Duration.ofSeconds(1);
 
-  private final byte[] request;
+  private final Posted request;
   private final TransportListener listener;
   private final Consumer<HttpFields> onHeaders;
-  private final CompletableFuture<Boolean> arrived = new CompletableFuture<>();
-  private final AtomicInteger streams = new AtomicInteger();
+  private final CompletableFuture<Void> arrived = new CompletableFuture<>();
 
-  Answer(byte[] message, TransportListener listener, Consumer<HttpFields> onHeaders) {
-    this.request = message;
+  /** Completes when a response is open that the server may never end. */
+  private final CompletableFuture<Void> open = new CompletableFuture<>();
+
+  private final AtomicInteger streams = new AtomicInteger();
+  private volatile Optional<JsonNode> strayError = Optional.empty();
+
+  Answer(Posted request, TransportListener listener, Consumer<HttpFields> onHeaders) {
+    this.request = request;
     this.listener = listener;
     this.onHeaders = onHeaders;
-    if (Envelope.requestId(message).isEmpty()) {
-      arrived.complete(false);
+    if (request.id.isEmpty()) {
+      arrived.complete(null);
     }
   }
 
@@ -36,20 +43,36 @@ final class Answer extends Bookmark {
   public void onHeaders(HttpFields headers, boolean isEventStream) {
     streams.addAndGet(isEventStream ? 1 : 0);
     onHeaders.accept(headers);
+    if (isEventStream || !headers.contains(HttpHeader.CONTENT_LENGTH)) {
+      open.complete(null);
+    }
   }
 
   @Override
   public void event(String name, byte[] data) {
-    if (name.equals("message")) {
-      listener.onMessageDuring(request, data);
-      if (isOwed() && Envelope.answeredId(data).isPresent()) {
-        arrived.complete(true);
-      }
+    if (!name.equals("message")) {
+      return;
     }
+    listener.onMessageDuring(request.bytes, data);
+    if (isOwed() && request.isAnsweredBy(data)) {
+      arrived.complete(null);
+    } else if (isOwed() && strayError.isEmpty()) {
+      strayError = Posted.errorIn(data);
+    }
+  }
+
+  /** The listener has had the answer from another stream. */
+  void arrivedElsewhere() {
+    arrived.complete(null);
   }
 
   boolean isOwed() {
     return !arrived.isDone();
+  }
+
+  /** Whether the server has sent an error under another id, or under none. */
+  boolean hasStrayError() {
+    return strayError.isPresent();
   }
 
   /** Runs {@code action} once the listener has the answer. */
@@ -57,7 +80,7 @@ final class Answer extends Bookmark {
     Futures.whenDone(arrived, action);
   }
 
-  /** {@code verdict}, or if the server leaves its stream open after the answer, an end to that. */
+  /** {@code verdict}, or an end to a response that stays open when nothing more is owed on it. */
   CompletableFuture<SendOutcome> hangingUpOn(
       CompletableFuture<SendOutcome> verdict, Scheduler scheduler) {
     CompletableFuture<SendOutcome> bounded = new CompletableFuture<>();
@@ -67,12 +90,9 @@ final class Answer extends Bookmark {
           bounded.complete(SendOutcome.SENT);
           verdict.cancel(true);
         };
-    whenArrived(
-        () -> {
-          if (streams() > 0) {
-            Futures.whenDone(verdict, scheduler.schedule(TO_END_THE_STREAM, hangUp)::cancel);
-          }
-        });
+    Futures.whenDone(
+        CompletableFuture.allOf(open, arrived),
+        () -> Futures.whenDone(verdict, scheduler.schedule(TO_END_THE_STREAM, hangUp)::cancel));
     return bounded;
   }
 
@@ -81,16 +101,22 @@ final class Answer extends Bookmark {
     return streams.get();
   }
 
-  /** The verdict on a successful response that has ended. */
+  /** Passes on the body of a successful response that has ended, and gives the verdict so far. */
   SendOutcome finish(Exchange.Completed response) {
-    if (response.status() == HttpStatus.ACCEPTED_202) {
-      return SendOutcome.SENT;
-    }
-    if (response.body().length > 0) {
+    if (isOwed() && response.body().length > 0) {
       event("message", response.body());
     }
-    return isOwed()
-        ? new SendOutcome.MaybeSent("the server's response ended without an answer")
-        : SendOutcome.SENT;
+    return isOwed() ? new SendOutcome.MaybeSent(lack(response)) : SendOutcome.SENT;
+  }
+
+  private String lack(Exchange.Completed response) {
+    return strayError
+        .map(error -> error.isObject() ? error.path("message") : error)
+        .map(
+            said ->
+                "the server's response holds an error under another id, and no answer (%s)"
+                    .formatted(Text.excerpt(said.asText(), 300)))
+        .orElse(
+            "the server's response (HTTP %d) ended without an answer".formatted(response.status()));
   }
 }

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import dev.pluginhost.json.Json;
 import dev.pluginhost.json.LineSplitter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads server-sent events, as the HTML standard defines them. */
@@ -38,6 +41,16 @@ public final class EventStreamParser {
     this.limit = limit;
     this.sink = sink;
     this.lines = new LineSplitter(limit, true, this::line);
+  }
+
+  /** The data of each event in a whole body, also of a last one that lacks its blank line. */
+  static List<byte[]> dataIn(byte[] body) {
+    List<byte[]> events = new ArrayList<>();
+    EventStreamParser parser =
+        new EventStreamParser(Json.MAX_MESSAGE_BYTES, (name, data) -> events.add(data));
+    parser.lines.feed(body, body.length);
+    parser.lines.feed(new byte[] {'\n', '\n'}, 2);
+    return events;
   }
 
   public void feed(byte[] chunk) throws IOException {

@@ -15,7 +15,7 @@ sealed interface Exchange {
   /** What happened, for a person. */
   String reason();
 
-  /** The server has not acted on the request: it never left the host, or got a 401. */
+  /** The server has not acted on the request: it never left the host, or got only a 401. */
   record Unreached(String reason) implements Exchange {}
 
   /** The connection broke after the request had begun. */
@@ -27,7 +27,7 @@ sealed interface Exchange {
    * @param reason ends with what the user must do
    * @param scopeOnly whether the login is good for other requests
    */
-  record Denied(String reason, boolean scopeOnly) implements Exchange {}
+  record Denied(String reason, boolean scopeOnly, Completed response) implements Exchange {}
 
   /**
    * The response arrived whole.
@@ -38,10 +38,16 @@ sealed interface Exchange {
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
   record Completed(int status, HttpFields headers, byte[] body, Duration retryAfter)
       implements Exchange {
+    /** A tool may speak of a "browser session" or a "database session". */
+    private static final String NOT_ANOTHER_KIND =
+        "(?:(?<![a-z] )|(?=(?-i:S))|(?<=(?:mcp|the|this|that|your|transport|client|sse|http) ))";
+
     private static final Pattern UNKNOWN_SESSION =
         Pattern.compile(
             "(?i)(no valid|invalid|unknown|missing|expired|no such|no transport found for|could not find)( or missing)? (mcp.)?session"
-                + "|session.?(id)?( header)?:? (is |was |has |has been )?(not found|not valid|invalid|unknown|expired|terminated|required|does not exist)"
+                + "|"
+                + NOT_ANOTHER_KIND
+                + "session.?(id)?( header)?:? (is |was |has |has been )?(not found|not valid|invalid|unknown|expired|terminated|required|does not exist)"
                 + "|server not initialized");
 
     boolean isSuccess() {
@@ -71,7 +77,7 @@ sealed interface Exchange {
           HttpStatus.isRedirection(status)
               ? "a redirect to "
                   + headers.get(HttpHeader.LOCATION)
-                  + " is not followed; put that URL in the config"
+                  + " is not followed; make that the entry's \"url\""
               : Text.excerpt(beginning(), 300).strip();
       return "the server answered HTTP "
           + status

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.eclipse.jetty.client.BytesRequestContent;
 import org.eclipse.jetty.client.Request;
@@ -31,8 +32,8 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /**
  * The HTTP requests of one connection. They have sockets of their own, so a dead one is never
- * inherited. A request is repeated only after a 401 or a redirect, which say that it was not acted
- * on.
+ * inherited. A request is repeated only after a 401, a 307 or a 308, which say that it was not
+ * acted on, and not if it was answered all the same.
  */
 final class Exchanges {
   static final String EVENT_STREAM = "text/event-stream";
@@ -44,13 +45,20 @@ final class Exchanges {
     default void onHeaders(HttpFields headers, boolean isEventStream) {}
   }
 
-  /** A request, which may be made more than once. */
+  /**
+   * A request, which may be made more than once.
+   *
+   * @param isSettledBy whether a response forbids that
+   */
   private record Plan(
       HttpMethod method,
       Map<String, String> headers,
       String accept,
       UnaryOperator<Request> finish,
-      Reader reader) {}
+      Reader reader,
+      Predicate<Exchange> isSettledBy) {}
+
+  final Cookies cookies;
 
   private final WebClient web;
   private final Authorizer authorizer;
@@ -60,7 +68,13 @@ final class Exchanges {
   private final Set<Runnable> onClose = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  Exchanges(WebClient web, Authorizer authorizer, Scheduler scheduler, Endpoint.Remote endpoint) {
+  Exchanges(
+      WebClient web,
+      Authorizer authorizer,
+      Scheduler scheduler,
+      Endpoint.Remote endpoint,
+      Cookies cookies) {
+    this.cookies = cookies;
     this.web = web;
     this.authorizer = authorizer;
     this.scheduler = scheduler;
@@ -68,20 +82,26 @@ final class Exchanges {
   }
 
   CompletableFuture<Exchange> post(
-      URI url, Map<String, String> headers, byte[] message, Reader reader) {
+      URI url, Map<String, String> headers, Posted message, Reader reader) {
     return authorized(
         url,
         new Plan(
             HttpMethod.POST,
             headers,
             "application/json, " + EVENT_STREAM,
-            request -> request.body(new BytesRequestContent("application/json", message)),
-            reader));
+            request -> request.body(new BytesRequestContent("application/json", message.bytes)),
+            reader,
+            exchange ->
+                exchange instanceof Exchange.Completed response
+                    && message.answerIn(response).isPresent()
+                    && !message.isHarmless()));
   }
 
   CompletableFuture<Exchange> listen(URI url, Map<String, String> headers, Reader reader) {
     return authorized(
-        url, new Plan(HttpMethod.GET, headers, EVENT_STREAM, request -> request, reader));
+        url,
+        new Plan(
+            HttpMethod.GET, headers, EVENT_STREAM, request -> request, reader, exchange -> false));
   }
 
   /** The goodbye, which may follow {@link #close}, and is not worth a renewal of the login. */
@@ -92,7 +112,8 @@ final class Exchanges {
             headers,
             "*/*",
             request -> request.timeout(1, SECONDS),
-            (name, data) -> {});
+            (name, data) -> {},
+            exchange -> false);
     return send(url, plan, authorizer.storedToken(endpoint), 0);
   }
 
@@ -124,10 +145,18 @@ final class Exchanges {
                 send(url, plan, token, 0),
                 exchange ->
                     hasStatus(exchange, HttpStatus.UNAUTHORIZED_401)
-                        ? withToken(
-                            authorizer.replace(endpoint, token),
-                            other -> again(url, plan, other, exchange))
+                        ? afterRefusal(url, plan, token, exchange)
                         : completedFuture(explained(exchange))));
+  }
+
+  /** A call that was answered is not repeated, but the next one needs a good token too. */
+  private CompletableFuture<Exchange> afterRefusal(
+      URI url, Plan plan, Optional<String> refused, Exchange refusal) {
+    CompletableFuture<Optional<String>> renewed = authorizer.replace(endpoint, refused);
+    return plan.isSettledBy.test(refusal)
+        ? renewed.handle(
+            (token, failure) -> failure == null && token.isEmpty() ? explained(refusal) : refusal)
+        : withToken(renewed, token -> again(url, plan, token, refusal));
   }
 
   private CompletableFuture<Exchange> again(
@@ -170,7 +199,7 @@ final class Exchanges {
     return forbidden && !challenge.insufficientScope()
         ? exchange
         : new Exchange.Denied(
-            response.reason() + "; " + authorizer.advise(endpoint, challenge), forbidden);
+            response.reason() + "; " + authorizer.advise(endpoint, challenge), forbidden, response);
   }
 
   private static boolean hasStatus(Exchange exchange, int status) {
@@ -191,15 +220,23 @@ final class Exchanges {
       return completedFuture(new Exchange.Unreached(CLOSED));
     }
     Reception reception =
-        new Reception(plan.reader, () -> endpoint + " was not reached" + web.via(url), scheduler);
+        new Reception(
+            plan.reader,
+            plan.method == HttpMethod.GET,
+            () -> endpoint + " was not reached" + web.via(url),
+            scheduler);
     Futures.whenDone(reception.exchange, () -> open.remove(request));
     Futures.whenCancelled(reception.exchange, () -> abort(request));
-    request.onRequestBegin(begun -> reception.onRequestBegun()).send(reception);
+    request
+        .onRequestBegin(begun -> reception.onRequestBegun())
+        .onRequestCommit(committed -> reception.onRequestCommitted())
+        .onResponseHeaders(response -> cookies.keep(response.getHeaders()))
+        .send(reception);
     return Futures.then(
         reception.exchange,
         exchange ->
             redirect(url, plan.method, exchange)
-                .filter(target -> redirects < MAX_REDIRECTS)
+                .filter(target -> redirects < MAX_REDIRECTS && !plan.isSettledBy.test(exchange))
                 .map(target -> send(target, plan, token, redirects + 1))
                 .orElse(completedFuture(exchange)));
   }
@@ -217,6 +254,7 @@ final class Exchanges {
               endpoint.headers().forEach(fields::put);
               plan.headers.forEach(fields::put);
               fields.put(HttpHeader.ACCEPT, plan.accept);
+              cookies.addTo(fields, url);
             });
   }
 
@@ -226,7 +264,7 @@ final class Exchanges {
             && (response.status() == HttpStatus.TEMPORARY_REDIRECT_307
                 || response.status() == HttpStatus.PERMANENT_REDIRECT_308
                 || (method == HttpMethod.GET && HttpStatus.isRedirection(response.status())))
-        ? Urls.withinOrigin(from, response.headers().get(HttpHeader.LOCATION))
+        ? Urls.redirect(from, response.headers().get(HttpHeader.LOCATION))
         : Optional.empty();
   }
 

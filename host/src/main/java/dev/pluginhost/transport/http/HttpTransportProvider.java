@@ -1,5 +1,6 @@
 package dev.pluginhost.transport.http;
 
+import com.google.common.collect.MapMaker;
 import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.api.transport.TransportListener;
@@ -13,6 +14,7 @@ import dev.pluginhost.network.WebClients;
 import dev.pluginhost.oauth.Authorizer;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 
 /** Opens connections to {@code remote} entries. */
@@ -21,6 +23,9 @@ public final class HttpTransportProvider implements TransportProvider, AutoClose
   private final Authorizer authorizer;
   private final Scheduler scheduler;
   private final Pending goodbyes = new Pending();
+
+  /** Those of each server's latest connection, for as long as its entry is in use. */
+  private final Map<Endpoint, Cookies> cookies = new MapMaker().weakKeys().makeMap();
 
   @Inject
   public HttpTransportProvider(
@@ -45,7 +50,7 @@ public final class HttpTransportProvider implements TransportProvider, AutoClose
     // This may block, and sending may not.
     client.start();
     return new RemoteTransport(
-        new Exchanges(client, authorizer, scheduler, remote),
+        new Exchanges(client, authorizer, scheduler, remote, cookiesFor(remote)),
         remote.url(),
         listener,
         scheduler,
@@ -55,5 +60,10 @@ public final class HttpTransportProvider implements TransportProvider, AutoClose
   @Override
   public void close() {
     goodbyes.allDone().join();
+  }
+
+  private Cookies cookiesFor(Endpoint server) {
+    return cookies.compute(
+        server, (same, last) -> last == null ? new Cookies(scheduler) : last.successor());
   }
 }

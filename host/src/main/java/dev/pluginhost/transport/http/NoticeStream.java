@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -31,9 +32,11 @@ final class NoticeStream extends Bookmark {
   private final Map<String, String> headers;
   private final TransportListener listener;
   private final Scheduler scheduler;
+  private final Consumer<byte[]> onMessage;
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile Duration delay = FIRST_DELAY;
   private volatile boolean offered;
+  private volatile boolean refused;
   private volatile Cancellable timer = Cancellable.NONE;
 
   NoticeStream(
@@ -41,12 +44,14 @@ final class NoticeStream extends Bookmark {
       URI url,
       Map<String, String> headers,
       TransportListener listener,
-      Scheduler scheduler) {
+      Scheduler scheduler,
+      Consumer<byte[]> onMessage) {
     this.exchanges = exchanges;
     this.url = url;
     this.headers = headers;
     this.listener = listener;
     this.scheduler = scheduler;
+    this.onMessage = onMessage;
   }
 
   void openOnce() {
@@ -54,6 +59,11 @@ final class NoticeStream extends Bookmark {
       exchanges.whenClosed(() -> timer.cancel());
       open();
     }
+  }
+
+  /** Whether the stream is open, or may yet be. */
+  boolean mayCarry() {
+    return started.get() && !refused;
   }
 
   @Override
@@ -71,7 +81,7 @@ final class NoticeStream extends Bookmark {
   @Override
   public void event(String name, byte[] data) {
     if (name.equals("message")) {
-      listener.onMessage(data);
+      onMessage.accept(data);
     }
   }
 
@@ -90,6 +100,7 @@ final class NoticeStream extends Bookmark {
     if (exchange instanceof Exchange.Unreached) {
       listener.onClosed(CloseReason.of(exchange.reason()));
     } else if (exchange instanceof Exchange.Denied denied) {
+      refused = true;
       if (offered && !denied.scopeOnly()) {
         listener.onClosed(CloseReason.unauthorized(denied.reason()));
       }
@@ -106,8 +117,10 @@ final class NoticeStream extends Bookmark {
         onEventId("");
       }
       reopen(opened, exchange);
+    } else {
+      // Any other refusal of the first request, 404 too, only says that there is no such stream.
+      refused = true;
     }
-    // Any other refusal of the first request, 404 included, only says that there is no such stream.
   }
 
   private void reopen(Duration opened, Exchange ended) {

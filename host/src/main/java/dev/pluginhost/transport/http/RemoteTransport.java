@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.api.transport.TransportListener;
-import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.config.Protocol;
 import dev.pluginhost.json.Envelope;
@@ -15,19 +14,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/**
- * Sends each message in the way of its era. A session tries Streamable HTTP, and falls back to
- * legacy SSE if the server turns the handshake away.
- */
+/** Sends each message in the way of its era. */
 final class RemoteTransport implements Transport {
   private final Exchanges exchanges;
-  private final URI url;
-  private final TransportListener listener;
-  private final AtomicBoolean first = new AtomicBoolean(true);
   private final StatelessHttp stateless;
-  private volatile Transport current;
+  private final SessionWire session;
+  private final AtomicBoolean closed = new AtomicBoolean();
   private volatile Verdicts.Phase phase = Verdicts.Phase.OPENING;
-  private volatile boolean closed;
+  private volatile boolean sessionBegun;
 
   RemoteTransport(
       Exchanges exchanges,
@@ -36,67 +30,46 @@ final class RemoteTransport implements Transport {
       Scheduler scheduler,
       Consumer<CompletableFuture<?>> goodbyes) {
     this.exchanges = exchanges;
-    this.url = url;
-    this.listener = listener;
     stateless = new StatelessHttp(exchanges, url, listener, scheduler);
-    current = new StreamableHttpTransport(exchanges, url, listener, scheduler, goodbyes);
+    session = new SessionWire(exchanges, url, listener, scheduler, goodbyes);
   }
 
   @Override
   public CompletableFuture<SendOutcome> send(byte[] message) {
-    if (closed) {
+    if (closed.get()) {
       return completedFuture(new SendOutcome.NotSent(Exchanges.CLOSED));
     }
     if (phase == Verdicts.Phase.SESSION) {
-      return current.send(message);
+      return session.send(message);
     }
     Optional<ModernRequest> modern = ModernRequest.of(message);
     if (modern.isPresent()) {
       return stateless.send(message, modern.get(), phase);
     }
-    boolean isStateless = phase == Verdicts.Phase.STATELESS;
-    if (Envelope.requestId(message).isEmpty() && (isStateless || first.get())) {
+    if (Envelope.requestId(message).isEmpty()
+        && (phase == Verdicts.Phase.STATELESS || !sessionBegun)) {
       // A cancellation, which the closing of the request's stream has told already.
       return completedFuture(SendOutcome.SENT);
     }
-    if (isStateless || !first.getAndSet(false)) {
-      return current.send(message);
-    }
-    return Futures.then(
-        current.send(message),
-        outcome ->
-            outcome instanceof SendOutcome.Refused refused
-                ? fallBack(message, refused)
-                : completedFuture(outcome));
-  }
-
-  private synchronized CompletableFuture<SendOutcome> fallBack(
-      byte[] message, SendOutcome.Refused refusal) {
-    if (closed) {
-      return completedFuture(refusal);
-    }
-    current = SseTransport.open(exchanges, url, listener, refusal.reason());
-    return current.send(message);
+    sessionBegun = true;
+    return session.send(message);
   }
 
   @Override
   public void negotiated(String revision) {
+    exchanges.cookies.onHandshake();
     if (revision.equals(Protocol.MODERN.label())) {
       phase = Verdicts.Phase.STATELESS;
     } else {
-      current.negotiated(revision);
+      session.negotiated(revision);
       phase = Verdicts.Phase.SESSION;
     }
   }
 
   @Override
   public void close() {
-    synchronized (this) {
-      if (closed) {
-        return;
-      }
-      closed = true;
+    if (closed.compareAndSet(false, true)) {
+      session.close();
     }
-    current.close();
   }
 }

@@ -9,6 +9,7 @@ import dev.pluginhost.platform.Text;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -20,8 +21,11 @@ final class Resumption {
   private static final Duration FIRST_DELAY = Duration.ofMillis(100);
   private static final Duration LONGEST_DELAY = Duration.ofSeconds(5);
 
-  /** Enough for a proxy's hiccup. A server that is gone for longer has lost the call. */
-  private static final Duration PATIENCE = Duration.ofMillis(1500);
+  /** As long as the TypeScript SDK tries. A server that is gone for longer has lost the call. */
+  private static final Duration PATIENCE = Duration.ofMillis(2500);
+
+  private static final Set<Integer> FINAL =
+      Set.of(HttpStatus.NOT_FOUND_404, HttpStatus.METHOD_NOT_ALLOWED_405);
 
   private final Exchanges exchanges;
   private final URI url;
@@ -91,9 +95,10 @@ final class Resumption {
       waitedInVain = Duration.ZERO;
       delay = advanced ? FIRST_DELAY : delay;
     }
+    // A server that has not seen the old stream end yet says 409, or 400.
     boolean mayPass =
         exchange instanceof Exchange.Completed response
-            ? response.isBusy() || HttpStatus.isServerError(response.status())
+            ? !FINAL.contains(response.status()) && !response.saysSessionIsUnknown()
             : !(exchange instanceof Exchange.Denied);
     if (!answer.lastEventId().isEmpty()
         && (streamed || (mayPass && waitedInVain.compareTo(PATIENCE) < 0))) {

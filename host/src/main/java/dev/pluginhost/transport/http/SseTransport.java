@@ -7,12 +7,13 @@ import dev.pluginhost.api.transport.CloseReason;
 import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.api.transport.TransportListener;
+import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.network.Urls;
 import dev.pluginhost.platform.Text;
 import java.net.URI;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -22,52 +23,60 @@ import org.jspecify.annotations.Nullable;
  * to.
  */
 final class SseTransport implements Transport {
+  /** What came of asking a server for this transport. */
+  sealed interface Offer {
+    /** The stream is open, and has named its endpoint. */
+    record Made() implements Offer {}
+
+    record None() implements Offer {}
+
+    /** There may be such a stream, and something keeps the host from it. */
+    record Barred(CloseReason reason) implements Offer {}
+  }
+
+  final CompletableFuture<Offer> offer = new CompletableFuture<>();
+
   private final Exchanges exchanges;
   private final URI url;
   private final TransportListener listener;
-
-  /** Empty if the stream ended before it named one. */
-  private final CompletableFuture<Optional<URI>> postUrl = new CompletableFuture<>();
-
+  private final Scheduler scheduler;
+  private final Verdicts verdicts;
   private final AtomicReference<@Nullable String> ended = new AtomicReference<>();
+  private volatile Cancellable stream = Cancellable.NONE;
+  private volatile URI postUrl;
   private volatile Map<String, String> headers = Map.of();
 
-  private SseTransport(Exchanges exchanges, URI url, TransportListener listener) {
+  SseTransport(Exchanges exchanges, URI url, TransportListener listener, Scheduler scheduler) {
     this.exchanges = exchanges;
     this.url = url;
     this.listener = listener;
+    this.scheduler = scheduler;
+    verdicts = new Verdicts(listener);
+    postUrl = url;
   }
 
-  /**
-   * {@code refusal} says why Streamable HTTP failed, which is the better clue if this fails too.
-   */
-  static SseTransport open(
-      Exchanges exchanges, URI url, TransportListener listener, String refusal) {
-    SseTransport transport = new SseTransport(exchanges, url, listener);
-    Futures.whenDone(
-        exchanges.listen(url, Map.of(), transport::event),
-        exchange -> transport.streamEnded(exchange, refusal),
-        failure -> transport.end(CloseReason.of(Text.of(failure))));
-    return transport;
+  /** Messages may be sent once the {@link #offer} is made. */
+  void open() {
+    CompletableFuture<Exchange> opened = exchanges.listen(url, Map.of(), this::event);
+    stream = () -> opened.cancel(true);
+    if (ended.get() != null) {
+      stream.cancel();
+    }
+    Futures.whenDone(opened, this::streamEnded, failure -> end(CloseReason.of(Text.of(failure))));
   }
 
   @Override
-  public CompletableFuture<SendOutcome> send(byte[] message) {
-    return Futures.then(
-        postUrl.copy(),
-        target -> {
-          String reason = ended.get();
-          if (reason != null) {
-            // The server would still run a call, but its answer could not arrive.
-            return completedFuture(new SendOutcome.NotSent(reason));
-          }
-          return Futures.map(
-              exchanges.post(target.orElseThrow(), headers, message, this::event),
-              exchange ->
-                  exchange instanceof Exchange.Completed response && response.isSuccess()
-                      ? SendOutcome.SENT
-                      : Verdicts.ofFailed(message, exchange, Verdicts.Phase.SESSION, listener));
-        });
+  public CompletableFuture<SendOutcome> send(byte[] bytes) {
+    String reason = ended.get();
+    if (reason != null) {
+      // The server would still run a call, but its answer could not arrive.
+      return completedFuture(new SendOutcome.NotSent(reason));
+    }
+    Posted message = new Posted(bytes);
+    return verdicts
+        .beforeSending(message)
+        .map(CompletableFuture::completedFuture)
+        .orElseGet(() -> post(message));
   }
 
   @Override
@@ -75,43 +84,68 @@ final class SseTransport implements Transport {
     headers = Map.of(StreamableHttpTransport.VERSION, revision);
   }
 
+  /** Ends the stream, and leaves the connection's other requests alone. */
   @Override
   public void close() {
     ended.compareAndSet(null, Exchanges.CLOSED);
-    postUrl.complete(Optional.empty());
-    exchanges.close();
+    offer.complete(new Offer.None());
+    stream.cancel();
+  }
+
+  private CompletableFuture<SendOutcome> post(Posted message) {
+    Answer receipt = new Answer(message, listener, fields -> {});
+    // The stream owes the answer, so nothing is waited for on the POST.
+    receipt.arrivedElsewhere();
+    return receipt.hangingUpOn(
+        Futures.map(
+            exchanges.post(postUrl, headers, message, receipt),
+            exchange -> {
+              if (exchange instanceof Exchange.Completed response && response.isSuccess()) {
+                message.answerIn(response).ifPresent(listener::onMessage);
+                return SendOutcome.SENT;
+              }
+              return verdicts.ofFailed(message, exchange, Verdicts.Phase.SESSION);
+            }),
+        scheduler);
   }
 
   private void event(String name, byte[] data) {
     if (name.equals("message")) {
       listener.onMessage(data);
     } else if (name.equals("endpoint")) {
-      Optional<URI> target = Urls.withinOrigin(url, new String(data, UTF_8).strip());
-      if (target.isEmpty()) {
-        end(CloseReason.of("the server's event stream names an endpoint at another origin"));
-      }
-      postUrl.complete(target);
+      String named = new String(data, UTF_8).strip();
+      Urls.withinOrigin(url, named)
+          .ifPresentOrElse(
+              target -> {
+                postUrl = target;
+                offer.complete(new Offer.Made());
+              },
+              () -> end(CloseReason.of(foreign(named))));
     }
   }
 
-  private void streamEnded(Exchange exchange, String refusal) {
+  private String foreign(String endpoint) {
+    return Urls.resolve(url, endpoint)
+        .map(
+            target ->
+                "the server's event stream names an endpoint at another origin; if you trust %s, use it in the entry's \"url\""
+                    .formatted(Urls.origin(target)))
+        .orElse("the server's event stream names an endpoint that is no URL");
+  }
+
+  private void streamEnded(Exchange exchange) {
     if (exchange instanceof Exchange.Denied) {
       end(CloseReason.unauthorized(exchange.reason()));
     } else if (exchange instanceof Exchange.Completed response && response.isBusy()) {
       end(CloseReason.busy(response.reason(), response.retryAfter()));
-    } else {
-      end(
-          CloseReason.of(
-              postUrl.isDone()
-                  ? "the server's event stream ended"
-                  : refusal + ", and it offers no legacy SSE stream either"));
+    } else if (!offer.complete(new Offer.None())) {
+      end(CloseReason.of("the server's event stream ended"));
     }
   }
 
   private void end(CloseReason reason) {
-    if (ended.compareAndSet(null, reason.message())) {
+    if (ended.compareAndSet(null, reason.message()) && !offer.complete(new Offer.Barred(reason))) {
       listener.onClosed(reason);
-      postUrl.complete(Optional.empty());
     }
   }
 }

@@ -24,20 +24,23 @@ final class StatelessHttp {
   private final URI url;
   private final TransportListener listener;
   private final Scheduler scheduler;
+  private final Verdicts verdicts;
 
   StatelessHttp(Exchanges exchanges, URI url, TransportListener listener, Scheduler scheduler) {
     this.exchanges = exchanges;
     this.url = url;
     this.listener = listener;
     this.scheduler = scheduler;
+    verdicts = new Verdicts(listener);
   }
 
   /** {@code message} is what {@code request} was made from. */
   CompletableFuture<SendOutcome> send(byte[] message, ModernRequest request, Verdicts.Phase phase) {
-    Answer answer = new Answer(message, listener, headers -> {});
+    Answer answer = new Answer(new Posted(message), listener, headers -> {});
+    Posted posted = new Posted(request.body());
     CompletableFuture<SendOutcome> verdict =
         Futures.map(
-            exchanges.post(url, request.headers(), request.body(), answer),
+            exchanges.post(url, request.headers(), posted, answer),
             exchange -> {
               if (exchange instanceof Exchange.Completed response && response.isSuccess()) {
                 return answer.finish(response);
@@ -46,7 +49,7 @@ final class StatelessHttp {
               error.ifPresent(listener::onMessage);
               return error.isPresent()
                   ? SendOutcome.SENT
-                  : Verdicts.ofFailed(request.body(), exchange, phase, listener);
+                  : verdicts.ofFailed(posted, exchange, phase);
             });
     return answer.hangingUpOn(verdict, scheduler);
   }

@@ -30,13 +30,14 @@ class OddServersTest {
   @ParameterizedTest
   @CsvSource({
     "true, tools/call, 404, , Not Found, NotSent",
-    "true, tools/call, 404, -32001, Session not found, NotSent",
-    "true, tools/call, 404, -32603, No such invoice, Refused",
-    "false, tools/call, 404, , No such invoice, Refused",
+    "true, tools/call, 404, -32001, Session not found, Sent",
+    "true, tools/call, 404, -32603, No such invoice, Sent",
+    "false, tools/call, 404, , No such invoice, MaybeSent",
     "false, tools/call, 400, , Server not initialized, NotSent",
-    "false, resources/templates/list, 404, -32601, No such method, Refused",
+    "false, resources/templates/list, 404, -32601, No such method, Sent",
+    "true, resources/templates/list, 404, , Not Found, Refused",
     "true, ping, 404, -32600, Not Found, NotSent",
-    "true, ping, 404, -32601, No such method, MaybeSent",
+    "true, ping, 404, -32601, No such method, Sent",
     "true, ping, 400, , Who are you, MaybeSent",
     "true, ping, 429, , Slow down, Refused"
   })

@@ -6,18 +6,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.pluginhost.api.transport.SendOutcome;
+import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.network.WebClient;
+import dev.pluginhost.network.WebClients;
 import dev.pluginhost.testing.FakeProxy;
 import dev.pluginhost.testing.Jar;
+import dev.pluginhost.testing.Logged;
 import dev.pluginhost.testing.ScriptedHttp;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
+import java.util.List;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeAll;
@@ -69,6 +79,75 @@ class RealNetworksTest {
   }
 
   @Test
+  void certificatesGoUncheckedOnlyForWhoeverSaidSo() {
+    // The certificate is neither trusted nor made out to this name.
+    String url = answering(ScriptedHttp.secure(tls)).url("/mcp").replace("127.0.0.1", "localhost");
+    WebClients shared = new WebClients(world.closeLater(new Lifecycle()));
+    world.variables.put("NODE_TLS_REJECT_UNAUTHORIZED", "0");
+    Wire lax = new Wire(world, url, shared);
+    world.variables.put("NODE_TLS_REJECT_UNAUTHORIZED", "1");
+    Wire strict = new Wire(world, url, shared);
+    List<String> warnings = Logged.by(WebClient.class, world);
+
+    assertThat(lax.send(HELLO)).isEqualTo(SendOutcome.SENT);
+    assertThat(lax.send(HELLO)).isEqualTo(SendOutcome.SENT);
+    assertThat(strict.send(HELLO).toString()).contains("NotSent", "NODE_TLS_REJECT_UNAUTHORIZED=0");
+    assertThat(warnings).singleElement().asString().contains("https://localhost", "not checked");
+  }
+
+  @Test
+  void headersPastTheLimitAreNotSent() {
+    ScriptedHttp server = answering(new ScriptedHttp());
+
+    assertThat(
+            new Wire(world, server.url("/mcp?key=" + "k".repeat(65 << 10))).send(HELLO).toString())
+        .contains("limit of 64 KB");
+    assertThat(server.calls()).isEmpty();
+  }
+
+  @Test
+  void aRequestPastTheLimitOfSocketsWaitsForOne() throws IOException {
+    ScriptedHttp server = world.closeLater(new ScriptedHttp()).on("POST /mcp", call -> {});
+    Wire wire = new Wire(world, server.url("/mcp"));
+    wire.transport.negotiated("2025-11-25");
+    for (int id = 1; id <= 1024; id++) {
+      assertThat(wire.start(JsonRpc.request(id, "tools/call", Json.object()))).isNotDone();
+      if (id % 128 == 0) {
+        // More at once would overflow the server's backlog.
+        int sent = id;
+        Wait.until(() -> server.calls().size() == sent);
+      }
+    }
+
+    assertThat(wire.start(JsonRpc.request(1025, "tools/call", Json.object()))).isNotDone();
+    ScriptedHttp.Call freed = server.calls().get(0);
+    InetSocketAddress socket = freed.exchange().getRemoteAddress();
+    freed.respond(500, "");
+
+    Wait.until(() -> server.calls().size() == 1025);
+    assertThat(server.calls().get(1024).exchange().getRemoteAddress()).isEqualTo(socket);
+  }
+
+  @Test
+  void aResponsePastTheLimitIsGivenUp() {
+    ScriptedHttp server = answering(new ScriptedHttp());
+    server.on(
+        "POST /mcp",
+        call -> {
+          call.with("Content-Encoding", "deflate").exchange().sendResponseHeaders(200, 0);
+          try (OutputStream body =
+              new DeflaterOutputStream(call.exchange().getResponseBody(), new Deflater(1))) {
+            for (int megabytes = 0; megabytes <= Json.MAX_MESSAGE_BYTES >> 20; megabytes++) {
+              body.write(new byte[1 << 20]);
+            }
+          }
+        });
+
+    assertThat(new Wire(world, server.url("/mcp")).send(HELLO).toString())
+        .contains("MaybeSent", "limit of 128 MB");
+  }
+
+  @Test
   void httpsGoesThroughATunnelThatKeepsTheProxysPasswordFromTheServer() {
     ScriptedHttp server = answering(ScriptedHttp.secure(tls));
     FakeProxy proxy = proxy("HTTPS_PROXY", server);
@@ -110,7 +189,7 @@ class RealNetworksTest {
   }
 
   @Test
-  void aLimitedCallIsRefusedWithThePauseAndTheConnectionStays() {
+  void aLimitedCallFailsWithThePauseAndTheConnectionStays() {
     ScriptedHttp server = answering(new ScriptedHttp());
     server.on("POST /mcp", call -> call.with("Retry-After", "40").respond(429, ""));
     Wire wire = new Wire(world, server.url("/mcp"));
@@ -118,7 +197,7 @@ class RealNetworksTest {
 
     assertThat(wire.send(JsonRpc.request(2, "tools/call", Json.object())))
         .isEqualTo(
-            new SendOutcome.Refused("the server answered HTTP 429 and asks for a pause of 40 s"));
+            new SendOutcome.MaybeSent("the server answered HTTP 429 and asks for a pause of 40 s"));
     assertThat(wire.closed).isNotDone();
   }
 
@@ -129,7 +208,7 @@ class RealNetworksTest {
 
     assertThat(new Wire(world, server.url("/old")).send(HELLO))
         .isInstanceOf(SendOutcome.MaybeSent.class);
-    assertThat(server.calls()).hasSize(1);
+    assertThat(server.calls("POST /mcp")).isEmpty();
   }
 
   @Test
@@ -138,7 +217,7 @@ class RealNetworksTest {
     server.on("POST /mcp", call -> call.with("Location", "/mcp").respond(308, ""));
 
     assertThat(new Wire(world, server.url("/mcp")).send(HELLO).toString()).contains("redirect");
-    assertThat(server.calls()).hasSize(6);
+    assertThat(server.calls("POST /mcp")).hasSize(6);
   }
 
   private void assertNotSent(String url, String... reason) {

@@ -45,7 +45,7 @@ class StreamableHttpRecoveryTest extends RecoveryContract {
   }
 
   @ParameterizedTest
-  @CsvSource({"502, may have run", "400, refused the call", "429, refused the call"})
+  @CsvSource({"502, may have run", "400, may have run", "415, refused the call"})
   void anyOtherStatusNeitherResendsNorReconnects(String status, String verdict) {
     server.set("call-status", status);
 

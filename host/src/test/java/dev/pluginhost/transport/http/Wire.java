@@ -37,7 +37,10 @@ final class Wire implements TransportListener, AutoCloseable {
   private final Lifecycle lifecycle = new Lifecycle();
 
   Wire(World world, String url) {
-    WebClients web = new WebClients(lifecycle);
+    this(world, url, new WebClients(world.closeLater(new Lifecycle())));
+  }
+
+  Wire(World world, String url, WebClients web) {
     Authorizer authorizer =
         new Authorizer(
             new Logins(world.environment()), web, clock, Runnable::run, new Secrets(), lifecycle);

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
-import dev.pluginhost.call.Reply;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
@@ -113,9 +112,7 @@ final class ChangeStream {
       return;
     }
     acknowledged.complete(outcome);
-    if (outcome instanceof Outcome.Answered answered
-        && answered.reply() instanceof Reply.Fault fault
-        && fault.code() == JsonRpc.METHOD_NOT_FOUND) {
+    if (Outcome.hasCode(outcome, JsonRpc.METHOD_NOT_FOUND)) {
       return;
     }
     delay = scheduler.elapsed().minus(opened).compareTo(LONGEST_DELAY) >= 0 ? FIRST_DELAY : delay;

@@ -62,6 +62,7 @@ public final class Connection {
   private final AtomicReference<@Nullable Runnable> onNextMessage = new AtomicReference<>();
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile Optional<Dialect> dialect = Optional.empty();
+  private volatile Runnable onClose = () -> {};
   private volatile boolean draining;
   private volatile Duration lastHeard = Duration.ZERO;
 
@@ -108,13 +109,21 @@ public final class Connection {
   /** The same for an agent. It always asks for progress, since that is what extends a deadline. */
   public CompletableFuture<Outcome> request(
       String method, ObjectNode params, Backchannel agent, Consumer<ObjectNode> progress) {
-    RequestTable.Entry entry = requests.add(method, progress, Optional.of(agent));
-    submit(entry, Modern.withMeta(params, Json.object().put("progressToken", entry.id)));
-    return entry.outcome;
+    return dialect
+        .orElseThrow()
+        .exchange(
+            method,
+            params,
+            () -> {
+              RequestTable.Entry entry = requests.add(method, progress, Optional.of(agent));
+              submit(entry, Modern.withMeta(params, Json.object().put("progressToken", entry.id)));
+              return entry.outcome;
+            });
   }
 
   public CompletableFuture<Outcome> probe() {
-    return request(dialect.orElseThrow().probeMethod(), Json.object());
+    String method = dialect.orElseThrow().probeMethod();
+    return request(target.habits.avoids(method) ? ListKind.TOOLS.method : method, Json.object());
   }
 
   public void wish(Wishes wishes) {
@@ -157,6 +166,7 @@ public final class Connection {
       ended.compareAndSet(null, failure);
       dialect.ifPresent(Dialect::stop);
       opening.close();
+      onClose.run();
       requests.all().forEach(entry -> entry.outcome.complete(new Outcome.Unknown(failure)));
     }
   }
@@ -165,6 +175,11 @@ public final class Connection {
     RequestTable.Entry entry = requests.add(method, progress -> {}, Optional.empty());
     submit(entry, params);
     return entry;
+  }
+
+  /** Runs {@code action} at the close, which comes before the server's next connection. */
+  void whenClosed(Runnable action) {
+    onClose = action;
   }
 
   /** The result of one of the host's own requests; anything else is thrown. */
@@ -213,6 +228,7 @@ public final class Connection {
   }
 
   void answer(RequestTable.Entry entry, Reply reply) {
+    target.habits.onAnswered(entry.method);
     entry.outcome.complete(
         new Outcome.Answered(
             dialect.map(spoken -> spoken.incoming(entry.method, reply)).orElse(reply)));
@@ -249,7 +265,10 @@ public final class Connection {
 
   private Lister lister() {
     return new Lister(
-        this, dialect.orElseThrow(), target.launch.settings().duration(Setting.CATALOG_TIMEOUT));
+        this,
+        dialect.orElseThrow(),
+        target.habits,
+        target.launch.settings().duration(Setting.CATALOG_TIMEOUT));
   }
 
   private void submit(RequestTable.Entry entry, ObjectNode params) {
@@ -260,7 +279,9 @@ public final class Connection {
           dialect
               .map(era -> era.outgoing(entry.method, params, entry.agent.orElse(Backchannel.NONE)))
               .orElse(params);
-      byte[] message = Json.bytes(JsonRpc.request(entry.id, entry.method, spoken));
+      ObjectNode request = JsonRpc.request(entry.id, entry.method, spoken);
+      // The official clients leave out empty params, and some servers refuse them.
+      byte[] message = Json.bytes(spoken.isEmpty() ? request.without("params") : request);
       entry.sent = message;
       verdict = send(message);
     } else {
@@ -270,9 +291,9 @@ public final class Connection {
     Futures.whenDone(
         entry.outcome,
         () -> {
-          if (entry.outcome.isCancelled() && !entry.answered) {
+          if (!entry.answered) {
             verdict.cancel(true);
-            if (dialect.isPresent()) {
+            if (entry.outcome.isCancelled() && dialect.isPresent()) {
               sendAndForget(JsonRpc.cancelled(entry.id));
             }
           }
@@ -307,7 +328,16 @@ public final class Connection {
 
   /** Returns the first failure, which is the cause of the later ones. */
   private Failure lose(Failure failure) {
-    lost.compareAndSet(null, failure);
+    if (lost.compareAndSet(null, failure) && !failure.needsAuth()) {
+      requests
+          .oldest()
+          .filter(entry -> target.habits.onLostDuring(entry.method))
+          .ifPresent(
+              entry ->
+                  warn(
+                      "it is not asked %s again, since that ends its connection"
+                          .formatted(entry.method)));
+    }
     Failure first = requireNonNull(lost.get());
     // Told each time, so that no thread's outcome can get ahead of another thread's notice.
     observer.onLost(this, first);
@@ -328,7 +358,7 @@ public final class Connection {
 
   private final class Events implements TransportListener {
     private final Inbox inbox =
-        new Inbox(Connection.this, requests, new Questions(requests, target));
+        new Inbox(Connection.this, requests, new Questions(requests, target), connector.scheduler);
 
     @Override
     public void onMessage(byte[] message) {

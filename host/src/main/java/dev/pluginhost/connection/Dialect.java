@@ -7,6 +7,7 @@ import dev.pluginhost.call.Reply;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * What differs between the two eras of MCP, once a connection knows which one its server speaks.
@@ -19,6 +20,10 @@ interface Dialect {
   String probeMethod();
 
   ObjectNode outgoing(String method, ObjectNode params, Backchannel agent);
+
+  /** Makes an agent's request by {@code send}, and again only where the revision says so. */
+  CompletableFuture<Outcome> exchange(
+      String method, ObjectNode params, Supplier<CompletableFuture<Outcome>> send);
 
   /** The reply in the legacy era's shape, which is the host's own. */
   Reply incoming(String method, Reply reply);

@@ -8,16 +8,20 @@ import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.config.Protocol;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
 import dev.pluginhost.platform.HostIdentity;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Finds out which era a server speaks, and greets it in that one. */
 final class Handshake {
   /** How long {@code auto} waits for an answer to its probe, which a legacy server may ignore. */
   private static final Duration PROBE_PATIENCE = Duration.ofSeconds(3);
+
+  private static final String INITIALIZE = "initialize";
 
   private final Connection connection;
   private final Transport transport;
@@ -84,16 +88,18 @@ final class Handshake {
         connection.request(Modern.DISCOVER, Json.object().set("_meta", meta)),
         outcome -> {
           if (mayRepeat
-              && outcome instanceof Outcome.Answered answered
-              && answered.reply() instanceof Reply.Fault fault
-              && fault.code() == Modern.UNSUPPORTED_VERSION
-              && offersModern(fault.error().at("/data/supported"))) {
+              && Outcome.hasCode(outcome, Modern.UNSUPPORTED_VERSION)
+              && offersModern(
+                  Outcome.faultIn(outcome).orElseThrow().error().at("/data/supported"))) {
             return discover(false);
           }
           JsonNode greeting = connection.resultOf(Modern.DISCOVER, outcome);
           if (!offersModern(greeting.path("supportedVersions"))) {
             throw new FailureException(
-                connection.failure("the server does not offer MCP revision " + Revisions.MODERN));
+                connection.failure(
+                    "the server does not offer MCP revision "
+                        + Revisions.MODERN
+                        + "; with \"protocol\": \"auto\" the earlier ones are tried too"));
           }
           return completedFuture(greeting);
         });
@@ -110,34 +116,75 @@ final class Handshake {
   }
 
   private CompletableFuture<Dialect> initialize() {
-    // One session serves every agent, so it declares whatever any of them might answer.
-    ObjectNode anyAgent = Json.object();
-    anyAgent.putObject("elicitation").<ObjectNode>set("form", Json.object()).putObject("url");
-    anyAgent.putObject("sampling");
+    return initialize(target.habits.greeting());
+  }
+
+  /** A server that rejects one greeting is given a plainer one. */
+  private CompletableFuture<Dialect> initialize(Greeting greeting) {
     ObjectNode params =
         Json.object()
             .put("protocolVersion", Revisions.LATEST)
-            .set("capabilities", target.offered(anyAgent));
-    params
-        .<ObjectNode>set("clientInfo", HostIdentity.info())
-        .putObject("_meta")
-        .put(HostIdentity.INSTANCE_KEY, host.identity.instance());
-    return Futures.then(
-        connection.request("initialize", params),
-        outcome -> {
-          JsonNode greeting = connection.resultOf("initialize", outcome);
-          String revision = greeting.path("protocolVersion").asText();
-          if (!Revisions.LEGACY.contains(revision)) {
-            throw new FailureException(
-                connection.failure(
-                    "the server speaks MCP revision \"" + revision + "\", which is not supported"));
+            .set("capabilities", greeting.capabilities(target));
+    params.set("clientInfo", host.identity.asClient());
+    RequestTable.Entry request = connection.open(INITIALIZE, params);
+    connection.whenClosed(
+        () -> {
+          if (request.written && !request.answered) {
+            target.habits.onIgnored(greeting, target.output());
           }
-          target.seemsLegacy = true;
-          transport.negotiated(revision);
-          // Over HTTP, the next request could otherwise overtake this.
-          return Futures.map(
-              connection.send(Json.bytes(JsonRpc.notification("notifications/initialized"))),
-              verdict -> new LegacyDialect(connection, greeting));
         });
+    return Futures.then(
+        request.outcome,
+        outcome ->
+            greeting
+                .plainer()
+                .filter(plainer -> mayBeUnreadable(outcome))
+                .map(this::initialize)
+                .orElseGet(() -> begin(resultOf(outcome), greeting)));
+  }
+
+  private static boolean mayBeUnreadable(Outcome outcome) {
+    return outcome instanceof Outcome.Refused
+        || Outcome.faultIn(outcome).filter(fault -> !lacksSessions(fault)).isPresent();
+  }
+
+  private static boolean lacksSessions(Reply.Fault fault) {
+    return fault.code() == JsonRpc.METHOD_NOT_FOUND || fault.code() == Modern.UNSUPPORTED_VERSION;
+  }
+
+  private JsonNode resultOf(Outcome outcome) {
+    Optional<Reply.Fault> unknown = Outcome.faultIn(outcome).filter(Handshake::lacksSessions);
+    if (unknown.isPresent()) {
+      throw unsupported(INITIALIZE + " failed: " + unknown.get().message());
+    }
+    return connection.resultOf(INITIALIZE, outcome);
+  }
+
+  private CompletableFuture<Dialect> begin(JsonNode welcome, Greeting taken) {
+    String revision = welcome.path("protocolVersion").asText();
+    if (!Revisions.suitsSession(revision)) {
+      throw unsupported(
+          "the server speaks MCP revision \""
+              + revision
+              + "\", which is not supported in a session");
+    }
+    target.habits.onGreeted(taken);
+    if (taken != Greeting.FULL) {
+      connection.warn("it failed on the usual handshake, and was not told of " + taken.loss);
+    }
+    target.seemsLegacy = true;
+    transport.negotiated(revision);
+    // Over HTTP, the next request could otherwise overtake this.
+    return Futures.map(
+        connection.send(Json.bytes(JsonRpc.notification("notifications/initialized"))),
+        verdict -> new LegacyDialect(connection, welcome));
+  }
+
+  private FailureException unsupported(String cause) {
+    String remedy =
+        "; if the server is one of revision %s, set \"protocol\": \"auto\""
+            .formatted(Revisions.MODERN);
+    return new FailureException(
+        connection.failure(target.launch.protocol() == Protocol.LEGACY ? cause + remedy : cause));
   }
 }

@@ -10,10 +10,12 @@ import dev.pluginhost.call.Backchannel;
 import dev.pluginhost.call.LogLevel;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.json.Envelope;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -25,14 +27,22 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
   private static final int KEPT_NOISE_BYTES = 4096;
 
+  /** How long a call may keep silent after an error under another id on its own stream. */
+  private static final Duration DOUBT = Duration.ofSeconds(5);
+
+  /** The same where the error may be meant for another: the TypeScript SDK's own timeout. */
+  private static final Duration FAINT_DOUBT = Duration.ofSeconds(60);
+
   private final Connection connection;
   private final RequestTable requests;
   private final Questions questions;
+  private final Scheduler scheduler;
 
-  Inbox(Connection connection, RequestTable requests, Questions questions) {
+  Inbox(Connection connection, RequestTable requests, Questions questions, Scheduler scheduler) {
     this.connection = connection;
     this.requests = requests;
     this.questions = questions;
+    this.scheduler = scheduler;
   }
 
   /** {@code during} is the request on whose stream it came, if the transport knows. */
@@ -70,6 +80,7 @@ final class Inbox {
     if (message.path("method").isTextual() && message.has("jsonrpc")) {
       connection.heard();
       if (message.hasNonNull("id")) {
+        requests.suspect(during).ifPresent(entry -> entry.doubt.cancel());
         Futures.whenDone(
             questions.answer(message, during),
             reply -> connection.sendAndForget(reply.toResponse(id)),
@@ -78,6 +89,10 @@ final class Inbox {
         notification(message.path("method").asText(), JsonRpc.params(message), during);
       }
       return true;
+    }
+    if (message.has("jsonrpc") && message.hasNonNull("error") && !requests.isOwn(id)) {
+      requests.suspect(during).ifPresent(entry -> doubt(entry, message, during != null));
+      return false;
     }
     if (!message.hasNonNull("id") || !(message.has("result") || message.has("error"))) {
       return false;
@@ -104,7 +119,11 @@ final class Inbox {
       case "notifications/progress" ->
           requests
               .find(params.path("progressToken"))
-              .ifPresent(entry -> entry.progress.accept(params));
+              .ifPresent(
+                  entry -> {
+                    entry.doubt.cancel();
+                    entry.progress.accept(params);
+                  });
       case "notifications/cancelled" -> cancelled(params.path("requestId"));
       case Backchannel.ELICITATION_COMPLETE -> questions.onCompleted(params);
       case Modern.ACKNOWLEDGED ->
@@ -122,6 +141,18 @@ final class Inbox {
             .ifPresent(agent -> agent.notify(method, params));
       }
     }
+  }
+
+  /** A platform that gives up on a call may say so under an id of its own, and nothing more. */
+  private void doubt(RequestTable.Entry call, JsonNode response, boolean onOwnStream) {
+    String cause =
+        "the server sent an error under another id, and then no answer (%s)"
+            .formatted(((Reply.Fault) Reply.in(response)).message());
+    call.doubt.cancel();
+    call.doubt =
+        scheduler.schedule(
+            onOwnStream ? DOUBT : FAINT_DOUBT,
+            () -> call.outcome.complete(new Outcome.Unknown(connection.failure(cause))));
   }
 
   /** A legacy server withdraws a question so, and a modern one ends a subscription. */

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** A session that began with {@code initialize}. */
 final class LegacyDialect implements Dialect {
@@ -44,6 +45,12 @@ final class LegacyDialect implements Dialect {
   @Override
   public ObjectNode outgoing(String method, ObjectNode params, Backchannel agent) {
     return params;
+  }
+
+  @Override
+  public CompletableFuture<Outcome> exchange(
+      String method, ObjectNode params, Supplier<CompletableFuture<Outcome>> send) {
+    return send.get();
   }
 
   @Override

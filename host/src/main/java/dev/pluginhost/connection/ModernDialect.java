@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Backchannel;
 import dev.pluginhost.call.Reply;
+import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
@@ -15,7 +16,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * Revision 2026-07-28: no session, so each request says who asks, and changes come on a stream of
@@ -55,17 +58,47 @@ final class ModernDialect implements Dialect {
   public ObjectNode outgoing(String method, ObjectNode params, Backchannel agent) {
     ObjectNode meta = meta(target.offered(agent.capabilities()));
     agent.logLevel().ifPresent(level -> meta.put(Modern.LOG_LEVEL, level.label()));
+    headersOf(method, params)
+        .forEach(
+            (name, value) ->
+                meta.withObjectProperty(ParamHeaders.META_KEY)
+                    .put(name, ParamHeaders.encode(value)));
+    return Modern.withMeta(Modern.withoutMeta(params, ParamHeaders.META_KEY), meta);
+  }
+
+  /**
+   * A server must reject a call whose headers do not fit the tool's schema, before it runs it. Only
+   * a schema that now asks for other headers bears that out; without one, the error is the answer.
+   */
+  @Override
+  public CompletableFuture<Outcome> exchange(
+      String method, ObjectNode params, Supplier<CompletableFuture<Outcome>> send) {
+    if (!target.isOverHttp() || !method.equals("tools/call")) {
+      return send.get();
+    }
+    Map<String, String> sent = headersOf(method, params);
+    return Futures.then(
+        send.get(),
+        outcome -> {
+          if (!Outcome.hasCode(outcome, Modern.HEADER_MISMATCH)) {
+            return completedFuture(outcome);
+          }
+          return Futures.then(
+              connection.list(ListKind.TOOLS).handle((tools, failure) -> failure == null),
+              listed -> {
+                if (!listed || headersOf(method, params).equals(sent)) {
+                  return completedFuture(outcome);
+                }
+                connection.announceChange(Set.of(ListKind.TOOLS));
+                return send.get();
+              });
+        });
+  }
+
+  private Map<String, String> headersOf(String method, ObjectNode params) {
     ParamHeaders headers =
         method.equals("tools/call") ? headersByTool.get(params.path("name").asText()) : null;
-    if (headers != null) {
-      headers
-          .valuesIn(params.path("arguments"))
-          .forEach(
-              (name, value) ->
-                  meta.withObjectProperty(ParamHeaders.META_KEY)
-                      .put(name, ParamHeaders.encode(value)));
-    }
-    return Modern.withMeta(Modern.withoutMeta(params, ParamHeaders.META_KEY), meta);
+    return headers == null ? Map.of() : headers.valuesIn(params.path("arguments"));
   }
 
   @Override

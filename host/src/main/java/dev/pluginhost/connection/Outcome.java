@@ -2,10 +2,22 @@ package dev.pluginhost.connection;
 
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.json.Json;
+import java.util.Optional;
 
 /** How a request to a server ended. Only {@link NotSent} makes it safe to send it again. */
 public sealed interface Outcome {
   Outcome DONE = new Answered(new Reply.Result(Json.object()));
+
+  /** The error that the request was answered with. */
+  static Optional<Reply.Fault> faultIn(Outcome outcome) {
+    return outcome instanceof Answered answered && answered.reply() instanceof Reply.Fault fault
+        ? Optional.of(fault)
+        : Optional.empty();
+  }
+
+  static boolean hasCode(Outcome outcome, int code) {
+    return faultIn(outcome).filter(fault -> fault.code() == code).isPresent();
+  }
 
   record Answered(Reply reply) implements Outcome {}
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.CacheBuilder;
 import dev.pluginhost.call.Backchannel;
+import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.Comparator;
@@ -49,6 +50,9 @@ final class RequestTable {
     /** The server has no work left to cancel, though the outcome may not be set yet. */
     volatile boolean answered;
 
+    /** Ends the request unless the server goes on with it. */
+    volatile Cancellable doubt = Cancellable.NONE;
+
     private Entry(
         long id, String method, Consumer<ObjectNode> progress, Optional<Backchannel> agent) {
       this.id = id;
@@ -90,6 +94,7 @@ final class RequestTable {
   }
 
   void remove(Entry entry) {
+    entry.doubt.cancel();
     if (entry.outcome.isCancelled() && !entry.answered) {
       entry.agent.ifPresent(
           agent -> givenUp.put(entry.id, new GivenUp(agent.conversation(), clock.elapsed())));
@@ -117,6 +122,24 @@ final class RequestTable {
     return candidates == 1
         ? ofAgents.stream().sorted(Comparator.comparing(entry -> -entry.id)).toList()
         : List.of();
+  }
+
+  Optional<Entry> oldest() {
+    return open.values().stream().min(Comparator.comparing(entry -> entry.id));
+  }
+
+  /** Whether the host has ever made a request under this id. */
+  boolean isOwn(JsonNode id) {
+    return id.asLong(-1) > 0 && id.asLong(-1) <= lastId.get();
+  }
+
+  /** The one request that an error under no known id may be meant for. */
+  Optional<Entry> suspect(byte @Nullable [] during) {
+    List<Entry> causes = causes(during);
+    // After a cancellation, the error may be the server's reply to that.
+    return causes.size() == 1 && (during != null || givenUp.isEmpty())
+        ? Optional.of(causes.get(0))
+        : Optional.empty();
   }
 
   boolean isEmpty() {

@@ -13,5 +13,13 @@ public final class Revisions {
   public static final List<String> LEGACY =
       List.of(LATEST, "2025-06-18", "2025-03-26", "2024-11-05");
 
+  /** Early servers name this draft, which the host speaks as it does 2024-11-05. */
+  private static final String FIRST_DRAFT = "2024-10-07";
+
   private Revisions() {}
+
+  /** Whether the host can go on with a server that answers {@code initialize} with this. */
+  static boolean suitsSession(String revision) {
+    return LEGACY.contains(revision) || revision.equals(FIRST_DRAFT);
+  }
 }

@@ -23,6 +23,8 @@ public final class Target {
   /** Spares a legacy server the probe for the modern revision, which some do not survive. */
   volatile boolean seemsLegacy;
 
+  volatile Habits habits = new Habits();
+
   Target(Launch launch, TransportProvider provider, Path root, Secrets secrets) {
     this.launch = launch;
     this.provider = provider;
@@ -33,6 +35,11 @@ public final class Target {
   /** The server's last lines of output, across its restarts. */
   public List<String> output() {
     return output.lines();
+  }
+
+  /** The user may have mended the server. */
+  public void forgetHabits() {
+    habits = new Habits();
   }
 
   /**

@@ -125,7 +125,7 @@ final class AgentProtocol {
 
   private CompletableFuture<Reply> unlessFromSelf(
       ObjectNode params, Supplier<CompletableFuture<Reply>> answer) {
-    return params.path("_meta").path(HostIdentity.INSTANCE_KEY).asText().equals(identity.instance())
+    return identity.isClientIn(params)
         ? completedFuture(
             Reply.fault(JsonRpc.INVALID_REQUEST, "this entry points back at the host itself"))
         : answer.get();

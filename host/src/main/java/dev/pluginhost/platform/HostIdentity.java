@@ -2,6 +2,7 @@ package dev.pluginhost.platform;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.json.Json;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,6 +22,17 @@ public final class HostIdentity {
   /** The host as MCP names a client or a server. */
   public static ObjectNode info() {
     return Json.object().put("name", NAME).put("version", VERSION);
+  }
+
+  /** The same with this host's instance as build metadata, since some servers refuse a _meta. */
+  public ObjectNode asClient() {
+    return info().put("version", VERSION + "+" + instance);
+  }
+
+  /** Whether the params of a handshake are this host's own. */
+  public boolean isClientIn(JsonNode params) {
+    return params.path("_meta").path(INSTANCE_KEY).asText().equals(instance)
+        || params.path("clientInfo").equals(asClient());
   }
 
   public String instance() {

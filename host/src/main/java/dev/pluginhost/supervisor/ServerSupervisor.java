@@ -119,6 +119,7 @@ final class ServerSupervisor {
           }
           wasDropped |= active != null;
           letGo();
+          target.forgetHabits();
           backoff.reset();
           state = ServerState.PENDING;
           begin(new Attempt());

@@ -62,6 +62,19 @@ class QuestionsTest {
     assertThat(other.told).isEmpty();
   }
 
+  @Test
+  void aQuestionPastTheLimitIsDeclined() {
+    new Person().call();
+    int before = wire.received.size();
+
+    for (int id = 1; id <= 257; id++) {
+      wire.say(JsonRpc.request(id, Backchannel.ELICITATION, json("{'message': 'Sure?'}")));
+    }
+
+    assertThat(wire.received).hasSize(before + 1);
+    assertThat(wire.received.get(before).toString()).contains("257", "limit of 256 open questions");
+  }
+
   private final class Person implements Caller, Backchannel {
     final CompletableFuture<Reply> answer = new CompletableFuture<>();
     final List<String> told = new ArrayList<>();

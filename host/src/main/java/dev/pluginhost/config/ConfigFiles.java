@@ -36,6 +36,7 @@ public final class ConfigFiles implements ConfigSource {
 
   @Override
   public ProjectConfig load() throws ConfigException {
+    places.checkVariables();
     Findings findings = new Findings();
     withheld.flatMap(Withheld::warning).ifPresent(findings.warnings::add);
     List<Layer> layers = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.pluginhost.config;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.pluginhost.platform.Environment;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,10 +98,9 @@ final class ConfigSources {
       Path preferences = Path.of("/Library/Managed Preferences");
       String name = "ai.opencode.managed.plist";
       sources.add(new Source.Preferences(preferences.resolve(name)));
-      environment
-          .get("USER")
-          .ifPresent(
-              user -> sources.add(new Source.Preferences(preferences.resolve(user).resolve(name))));
+      // An agent may start the host with few variables, which must not lift what is managed.
+      String user = environment.get("USER").orElseGet(() -> System.getProperty("user.name"));
+      sources.add(new Source.Preferences(preferences.resolve(user).resolve(name)));
     }
     return sources;
   }
@@ -117,10 +117,24 @@ final class ConfigSources {
                 });
   }
 
+  /** Refuses a variable that names no place, since that place may have held deny rules. */
+  void checkVariables() throws ConfigException {
+    for (String variable : List.of("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR")) {
+      if (environment.get(variable).isPresent() && pathIn(variable).isEmpty()) {
+        throw new ConfigException(
+            variable + " is not a path on this system. On Windows, set it without quotes");
+      }
+    }
+  }
+
   private Optional<Path> pathIn(String variable) {
-    return environment
-        .get(variable)
-        .map(path -> environment.resolve(environment.directory(), path));
+    try {
+      return environment
+          .get(variable)
+          .map(path -> environment.resolve(environment.directory(), path));
+    } catch (InvalidPathException loadingWillSaySo) {
+      return Optional.empty();
+    }
   }
 
   private static void addFilesIn(Path folder, List<Source> sources) {

@@ -66,7 +66,7 @@ record Layer(ConfigValue document, Path base) {
       return Optional.empty();
     }
     Process plutil =
-        new ProcessBuilder("plutil", "-convert", "json", "-o", "-", file.toString())
+        new ProcessBuilder("/usr/bin/plutil", "-convert", "json", "-o", "-", file.toString())
             .redirectErrorStream(true)
             .start();
     String output = new String(plutil.getInputStream().readAllBytes(), UTF_8);

@@ -3,6 +3,7 @@ package dev.pluginhost.config;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.pluginhost.platform.Environment;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,20 +13,25 @@ import java.util.Set;
 /** The config files and plugin folders that are passed over while a directory is not trusted. */
 public final class Withheld {
   private final Path directory;
+  private final Set<Path> read;
   private final List<Path> places;
 
   public Withheld(Environment environment, Path directory) {
     this.directory = directory;
+    read = placesOf(new ConfigSources(environment, directory, false));
     places =
         List.copyOf(
-            Sets.difference(
-                placesOf(new ConfigSources(environment, directory, true)),
-                placesOf(new ConfigSources(environment, directory, false))));
+            Sets.difference(placesOf(new ConfigSources(environment, directory, true)), read));
   }
 
   /** What to tell the user, unless none of them exists. */
   public Optional<String> warning() {
-    List<String> skipped = places.stream().filter(Files::exists).map(Path::toString).toList();
+    List<String> skipped =
+        places.stream()
+            .filter(Files::exists)
+            .filter(place -> !isReadAnyway(place))
+            .map(Path::toString)
+            .toList();
     return skipped.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -36,6 +42,19 @@ public final class Withheld {
   /** They need not exist. */
   List<Path> places() {
     return places;
+  }
+
+  /** The home folder may be spelled through a link, or on macOS in another case. */
+  private boolean isReadAnyway(Path place) {
+    return read.stream().anyMatch(other -> isSameFile(place, other));
+  }
+
+  private static boolean isSameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   private static Set<Path> placesOf(ConfigSources sources) {

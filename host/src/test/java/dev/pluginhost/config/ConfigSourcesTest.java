@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.testing.TestFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class ConfigSourcesTest extends ConfigTestBase {
   @Test
@@ -81,6 +84,33 @@ class ConfigSourcesTest extends ConfigTestBase {
             "/Library/Managed Preferences/u/ai.opencode.managed.plist");
     assertThat(places(Map.of("XDG_CONFIG_HOME", "/xdg"), Environment.Os.LINUX))
         .contains("/xdg/opencode/opencode.json");
+  }
+
+  @Test
+  void theUsersManagedPreferencesCountWithoutTheVariableThatNamesThem() {
+    assertThat(places(Map.of("HOME", "/unix"), Environment.Os.MAC))
+        .contains(
+            "/Library/Managed Preferences/%s/ai.opencode.managed.plist"
+                .formatted(System.getProperty("user.name")));
+  }
+
+  @Test
+  void aVariableThatIsNoPathIsNamed() {
+    world.variables.put("OPENCODE_CONFIG_DIR", "\"\0\"");
+
+    assertThatThrownBy(this::load)
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("OPENCODE_CONFIG_DIR is not a path");
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Making a link takes a privilege")
+  void theHomeFoldersOwnConfigIsNotCalledWithheldWhenHomeIsALink() throws Exception {
+    write(world.home.resolve(".opencode/opencode.json"), "{}");
+    Path link = Files.createSymbolicLink(world.root.resolve("link"), world.home);
+    world.variables.put("HOME", link.toString());
+
+    assertThat(new Withheld(world.environment(), world.home.resolve("work")).warning()).isEmpty();
   }
 
   @Test

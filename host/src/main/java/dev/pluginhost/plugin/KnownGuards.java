@@ -2,6 +2,7 @@ package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.VersionedFile;
@@ -118,7 +119,7 @@ final class KnownGuards {
 
   private static void delete(VersionedFile file) {
     try {
-      Files.deleteIfExists(file.path());
+      BusyFiles.delete(file.path());
     } catch (IOException e) {
       log.warn(
           "A plugin that has given up its before-hook stays known as a guard: {}", e.toString());

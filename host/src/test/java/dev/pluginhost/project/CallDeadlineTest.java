@@ -71,6 +71,17 @@ class CallDeadlineTest {
   }
 
   @Test
+  void theServerHasOnlyWhatTheHooksLeft() {
+    plugin.before(call -> spend(600, call.arguments()));
+    server.set("hold");
+    open("{}");
+    CompletableFuture<Reply> reply = call("a_hold");
+    Wait.until(() -> server.runsOf("it") == 1);
+
+    assertExpiresAfter(400, reply, MAY_HAVE_RUN, "MCP server", "timed out");
+  }
+
+  @Test
   void progressInAHookRestartsIt() {
     plugin.before(this::hang);
     open("{}");

@@ -22,7 +22,7 @@ public record Prompt(Map<String, @Nullable Object> definition, Handler handler) 
     return String.valueOf(definition.get("name"));
   }
 
-  /** Runs as a tool's handler does, but outside the hooks. */
+  /** Runs as a tool's handler does, but meets before-hooks only if the project guards prompts. */
   @FunctionalInterface
   public interface Handler {
     /** Returns the text of the user message. {@link ToolCall#tool()} is the prompt's name. */

@@ -77,6 +77,18 @@ class ChildProgramsTest {
   }
 
   @Test
+  void aShellCommandFailsIfItsInputBreaksOff() throws Exception {
+    assertThat(
+            realm.evaluate(
+                PRELUDE
+                    + """
+                    const body = new ReadableStream({ pull: (stream) => stream.error(new Error('broke off')) });
+                    return Bun.$`java ${program} < ${new Response(body)}`.quiet().catch((error) => error.message);
+                    """))
+        .isEqualTo("broke off");
+  }
+
+  @Test
   @EnabledOnOs(OS.WINDOWS)
   void aBatchFileIsFoundByItsNameAndPassesItsArgumentsOn() throws Exception {
     Path batch = Files.createDirectory(directory.resolve("my bin")).resolve("tool.cmd");

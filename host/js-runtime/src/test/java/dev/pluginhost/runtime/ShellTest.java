@@ -42,6 +42,7 @@ class ShellTest {
           mkdir a; touch b; rm a b; ls                           => rm: a: Is a directory,a, => 0
           touch a; rm -rf "" . ; ls => `rm: : No such file or directory,rm: "." may not be removed,a,` => 0
           cat none                                 => cat: none: No such file or directory, => 1
+          echo 1 > a; cat a >> a                   => cat: a: input file is output file, => 1
           ls -Z                                    => ls: illegal option -- Z,           => 1
           echo a > none/b                          => bun: No such file or directory: none/b, => 1
           ls none > log 2>&1 || cat log            => ls: none: No such file or directory, => 0
@@ -71,6 +72,18 @@ class ShellTest {
                 """))
         .isEmpty();
     assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  void anOptionOfTheCallAppliesToBuiltInCommands() throws Exception {
+    assertThat(
+            realm.evaluate(
+                """
+                await Bun.write('sub/file', 'text');
+                const missing = await Bun.$`true`.cwd('none').catch((error) => error.code);
+                return [await Bun.$`cat $NAME`.cwd('sub').env({ NAME: 'file' }).text(), missing];
+                """))
+        .isEqualTo("text,ENOENT");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.collect.Lists;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +73,25 @@ class OtherSystemsTest {
   void unameGivesTheReleaseAndTheHostName() throws Exception {
     assertThat(OsBinding.uname("-r")).isEqualTo(new OsBinding().release());
     assertThat(OsBinding.uname("-n")).isEqualTo(new OsBinding().hostname());
+  }
+
+  @Test
+  void aStoresAuthoritiesJoinTheJdksAndItsIdentitiesDoNot() throws Exception {
+    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+    String options = "-genkeypair -alias me -keyalg EC -dname CN=me -storepass secret -keystore s";
+    List<String> command = Lists.asList(keytool, options.split(" "));
+    assertThat(new ProcessBuilder(command).directory(directory.toFile()).start().waitFor())
+        .isZero();
+    KeyStore store = KeyStore.getInstance(directory.resolve("s").toFile(), "secret".toCharArray());
+    X509Certificate certificate = (X509Certificate) store.getCertificate("me");
+    X509Certificate[] before = TrustedRoots.jdkAnd(store).getAcceptedIssuers();
+    assertThat(before).isNotEmpty().doesNotContain(certificate);
+
+    store.setCertificateEntry("company", certificate);
+
+    assertThat(TrustedRoots.jdkAnd(store).getAcceptedIssuers())
+        .contains(before)
+        .contains(certificate);
   }
 
   @Test

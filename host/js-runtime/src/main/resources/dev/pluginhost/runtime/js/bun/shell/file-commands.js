@@ -70,6 +70,13 @@ function toLastName(transfer) {
   };
 }
 
+/** @type {Action} */
+function concatenate(_, name, { scope, stdin, stdout, fail }) {
+  const source = name === '-' ? stdin : fromFile(name, scope.cwd);
+  const endless = source.file && stdout.file && fs.realpathSync(source.file) === fs.realpathSync(stdout.file);
+  return endless ? fail(`${name}: input file is output file`) : copy(source, stdout);
+}
+
 /** @param {string} from @param {string} to */
 async function move(from, to) {
   try {
@@ -121,11 +128,7 @@ async function list(file, name, call, titled = call.names.length > 1) {
 
 /** @type {Record<string, Builtin>} */
 module.exports = {
-  cat: command('', (call) =>
-    forEach(call.names.length > 0 ? call.names : ['-'], call, (_, name) =>
-      copy(name === '-' ? call.stdin : fromFile(name, call.scope.cwd), call.stdout),
-    ),
-  ),
+  cat: command('', (call) => forEach(call.names.length > 0 ? call.names : ['-'], call, concatenate)),
   cp: command(
     'rRfnv',
     toLastName((from, to, { has }) => trees.cp(from, to, { recursive: has('rR'), dereference: !has('rR') })),

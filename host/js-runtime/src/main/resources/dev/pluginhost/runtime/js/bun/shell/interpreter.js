@@ -157,15 +157,17 @@ async function runProgram(name, args, scope, streams) {
     return 1;
   }
   const { stdin, stdout, stderr } = streams;
-  // A program need not read its input, nor the next one its output. Closing the pipe tells the other side.
-  const pump = (/** @type {Promise<void>} */ copying, /** @type {number} */ descriptor) =>
-    copying.catch(() => {}).then(() => child.closePipe(descriptor));
-  if (stdin.file === undefined) pump(copy(stdin, { write: (bytes) => child.write(bytes) }), 0);
-  const outputs = [stdout, stderr].map((sink, index) =>
-    pump(copy({ read: () => child.read(index + 1) }, sink), index + 1),
-  );
-  await Promise.all(outputs);
-  return child.exited();
+  /** @type {unknown} */
+  let inputFailure;
+  /** Closing its pipe tells the program. @param {Promise<void>} copying @param {number} descriptor */
+  const pump = (copying, descriptor) => copying.catch(() => {}).then(() => child.closePipe(descriptor));
+  const read = () => stdin.read().catch((error) => Promise.reject((inputFailure = error)));
+  // A program need not read its input, nor the next one its output.
+  if (stdin.file === undefined) pump(copy({ read }, { write: (bytes) => child.write(bytes) }), 0);
+  await Promise.all([stdout, stderr].map((sink, i) => pump(copy({ read: () => child.read(i + 1) }, sink), i + 1)));
+  const status = await child.exited();
+  if (inputFailure) throw inputFailure;
+  return status;
 }
 
 /** @param {string} file @param {string[]} args @param {Scope} scope @param {Streams} streams */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import com.google.common.primitives.Doubles;
 import java.util.List;
@@ -23,12 +24,12 @@ public final class Unedited {
   /** Numbers that the hook cannot tell apart give equal nodes. */
   private final UnaryOperator<JsonNode> asSeen;
 
-  /** The numbers that were sent, by what the hook saw, to know again one that it has moved. */
-  private final Supplier<SetMultimap<JsonNode, JsonNode>> numbers;
+  /** What was sent, by what the hook saw of it, to know again a value that the hook has moved. */
+  private final Supplier<SetMultimap<JsonNode, JsonNode>> originals;
 
   private Unedited(JsonNode sent, UnaryOperator<JsonNode> asSeen) {
     this.asSeen = asSeen;
-    this.numbers = Suppliers.memoize(() -> addNumbers(sent, HashMultimap.create()));
+    this.originals = Suppliers.memoize(() -> index(sent, HashMultimap.create()));
   }
 
   /** For a hook that had the exact value of each number. */
@@ -58,21 +59,31 @@ public final class Unedited {
    * @param sure false if that is a guess, which must not choose between two numbers
    */
   private JsonNode restore(JsonNode sent, JsonNode returned, boolean sure) {
-    if (returned.isContainerNode()) {
-      if (returned.equals(sent)) {
-        return sent;
-      }
-      return returned.isObject() ? object(sent, returned, sure) : array(sent, returned, sure);
+    if (returned.isNumber()) {
+      return number(sent, returned, sure);
     }
-    if (!returned.isNumber()) {
+    if (!returned.isContainerNode()) {
       return returned;
     }
+    if (returned.equals(sent)) {
+      return sent;
+    }
+    if ((!sure || sent.getNodeType() != returned.getNodeType()) && holdsNumber(returned)) {
+      Set<JsonNode> moved = originals.get().get(seen(returned));
+      if (moved.size() == 1) {
+        return moved.iterator().next();
+      }
+    }
+    return returned.isObject() ? object(sent, returned, sure) : array(sent, returned, sure);
+  }
+
+  private JsonNode number(JsonNode sent, JsonNode returned, boolean sure) {
     JsonNode seen = asSeen.apply(returned);
     boolean inPlace = sent.isNumber() && asSeen.apply(sent).equals(seen);
     if (inPlace && sure) {
       return sent;
     }
-    Set<JsonNode> candidates = numbers.get().get(seen);
+    Set<JsonNode> candidates = originals.get().get(seen);
     List<JsonNode> integers = candidates.stream().filter(JsonNode::isIntegralNumber).toList();
     if (integers.size() > 1) {
       // Rounded or guessed, it could name the wrong row.
@@ -122,13 +133,20 @@ public final class Unedited {
   }
 
   /** Leaves out what looks like a small integer, which a hook may well have thought of itself. */
-  private SetMultimap<JsonNode, JsonNode> addNumbers(
+  private SetMultimap<JsonNode, JsonNode> index(
       JsonNode value, SetMultimap<JsonNode, JsonNode> found) {
-    if (value.isNumber()
-        && (value.doubleValue() % 1 != 0 || Math.abs(value.doubleValue()) > LARGEST_SAFE_INTEGER)) {
-      found.put(asSeen.apply(value), value);
+    boolean telling =
+        value.isNumber()
+            ? value.doubleValue() % 1 != 0 || Math.abs(value.doubleValue()) > LARGEST_SAFE_INTEGER
+            : holdsNumber(value);
+    if (telling) {
+      found.put(seen(value), value);
+      value.forEach(child -> index(child, found));
     }
-    value.forEach(child -> addNumbers(child, found));
     return found;
+  }
+
+  private static boolean holdsNumber(JsonNode value) {
+    return value.isNumber() || Iterables.any(value, Unedited::holdsNumber);
   }
 }

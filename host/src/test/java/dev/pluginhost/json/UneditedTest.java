@@ -26,6 +26,7 @@ class UneditedTest {
           {'a':BIG1,'b':1.0,'c':1e400}                | {'a':7,'b':2,'c':null}                             | {'a':7,'b':2,'c':null}
           {'old':BIG1,'f':1.0,'tiny':1e-400}          | {'new':{'id':ROUND},'one':1,'zero':0}              | {'new':{'id':BIG1},'one':1,'zero':0}
           {'a':[BIG1,BIG2,1.0]}                       | {'a':[0,ROUND,ROUND,1]}                            | {'a':[0,BIG1,BIG2,1.0]}
+          {'a':{'z':[BIG1,BIG2],'1':1.0}}             | {'wrapped':{'a':{'1':1,'z':[ROUND,ROUND]}}}        | {'wrapped':{'a':{'z':[BIG1,BIG2],'1':1.0}}}
           {'a':[BIG1,BIG2]}                           | {'a':[5,ROUND]}                                    | {'a':[5,BIG2]}
           {'a':[{'i':BIG1,'n':1},{'i':BIG2,'n':2}]}   | {'a':[{'i':ROUND,'n':2}]}                          | {'a':[{'i':BIG2,'n':2}]}
           {'a':[{'i':BIG1,'n':1},{'i':BIG2,'n':2}]}   | {'a':[{'i':ROUND,'n':2,'x':0},{'i':ROUND,'n':1,'x':0}]} | {'a':[{'i':BIG2,'n':2,'x':0},{'i':BIG1,'n':1,'x':0}]}

@@ -2,6 +2,7 @@ package dev.pluginhost.client;
 
 import com.google.common.collect.ImmutableList;
 import dev.pluginhost.platform.Environment;
+import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.RunningCopy;
 import dev.pluginhost.process.Programs;
 import java.io.IOException;
@@ -47,10 +48,9 @@ public record Program(Path java, List<String> arguments) {
     if (Files.isDirectory(folder) && ownJar().startsWith(folder.toRealPath())) {
       return installed(environment);
     }
-    return environment.os() == Environment.Os.WINDOWS
-        ? new Program(
-            java(environment),
-            argumentsFor(RunningCopy.of(ownJar(), environment.cache().resolve("running"))))
+    Path copies = environment.cache().resolve("running");
+    return environment.os() == Environment.Os.WINDOWS && PrivateFiles.canWriteIn(copies)
+        ? new Program(java(environment), argumentsFor(RunningCopy.of(ownJar(), copies)))
         : running(environment);
   }
 

@@ -33,12 +33,7 @@ final class TrustedCertificates {
   private TrustedCertificates() {}
 
   static SSLContext context(Environment environment) {
-    List<Certificate> trusted = new ArrayList<>(ofSystem(environment.os()));
-    for (String variable : VARIABLES) {
-      environment
-          .get(variable)
-          .ifPresent(file -> trusted.addAll(read(environment, variable, file)));
-    }
+    List<Certificate> trusted = added(environment);
     try {
       if (trusted.isEmpty()) {
         return SSLContext.getDefault();
@@ -56,6 +51,14 @@ final class TrustedCertificates {
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("TLS could not be set up: " + Text.of(e), e);
     }
+  }
+
+  static List<Certificate> added(Environment environment) {
+    List<Certificate> added = new ArrayList<>(ofSystem(environment.os()));
+    for (String variable : VARIABLES) {
+      environment.get(variable).ifPresent(file -> added.addAll(read(environment, variable, file)));
+    }
+    return added;
   }
 
   /** Where an administrator installs a company's root. On Linux the JVM's file follows that. */

@@ -1,6 +1,7 @@
 package dev.pluginhost.platform;
 
 import com.google.common.collect.Maps;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -65,7 +66,11 @@ public record Environment(Map<String, String> variables, Path directory, Os os) 
   public Environment in(Path other) {
     Map<String, String> anchored = new LinkedHashMap<>();
     for (String name : PLACES) {
-      get(name).ifPresent(path -> anchored.put(name, resolve(directory, path).toString()));
+      try {
+        get(name).ifPresent(path -> anchored.put(name, resolve(directory, path).toString()));
+      } catch (InvalidPathException notAPath) {
+        // It stays as it is, and reading the config refuses it by name.
+      }
     }
     return new Environment(with(anchored).variables, other, os);
   }

@@ -3,6 +3,7 @@ package dev.pluginhost.process;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
@@ -17,8 +18,10 @@ import com.sun.jna.ptr.LongByReference;
 import com.sun.jna.win32.StdCallLibrary;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,14 +100,27 @@ record JoblessProcess(String commandLine, Path directory, Map<String, String> va
   private Optional<WinBase.PROCESS_INFORMATION> createBelowAnAncestor() {
     ProcessHandle self = ProcessHandle.current();
     Optional<String> user = self.info().user();
-    return Stream.iterate(self.parent(), Optional::isPresent, one -> one.orElseThrow().parent())
+    List<ProcessHandle> ancestors =
+        Stream.iterate(self.parent(), Optional::isPresent, one -> one.orElseThrow().parent())
+            .map(Optional::orElseThrow)
+            .takeWhile(ancestor -> user.isPresent() && ancestor.info().user().equals(user))
+            .toList();
+    // Where a terminal keeps them all in a job, the oldest is at least outside the agent's.
+    return createBelow(ancestors, parent -> !isInJob(parent))
+        .or(() -> createBelow(Lists.reverse(ancestors), parent -> true));
+  }
+
+  private Optional<WinBase.PROCESS_INFORMATION> createBelow(
+      List<ProcessHandle> candidates, Predicate<HANDLE> suits) {
+    return candidates.stream()
+        .map(candidate -> createBelow(candidate, suits))
+        .filter(Optional::isPresent)
         .map(Optional::orElseThrow)
-        .takeWhile(ancestor -> user.isPresent() && ancestor.info().user().equals(user))
-        .flatMap(ancestor -> createBelow(ancestor).stream())
         .findFirst();
   }
 
-  private Optional<WinBase.PROCESS_INFORMATION> createBelow(ProcessHandle ancestor) {
+  private Optional<WinBase.PROCESS_INFORMATION> createBelow(
+      ProcessHandle ancestor, Predicate<HANDLE> suits) {
     int rights = WinNT.PROCESS_CREATE_PROCESS | WinNT.PROCESS_QUERY_INFORMATION;
     HANDLE parent = kernel.OpenProcess(rights, false, (int) ancestor.pid());
     if (parent == null) {
@@ -114,7 +130,7 @@ record JoblessProcess(String commandLine, Path directory, Map<String, String> va
         Memory list = new Memory(256)) {
       value.setPointer(0, parent.getPointer());
       boolean usable =
-          !isInJob(parent)
+          suits.test(parent)
               && more.InitializeProcThreadAttributeList(
                   list, 1, 0, new LongByReference(list.size()))
               && more.UpdateProcThreadAttribute(
@@ -132,12 +148,15 @@ record JoblessProcess(String commandLine, Path directory, Map<String, String> va
   }
 
   private Optional<WinBase.PROCESS_INFORMATION> create(int flags, @Nullable Pointer attributes) {
-    // A STARTUPINFO that begins with its size, and the attributes after it.
-    int plain = new WinBase.STARTUPINFO().size();
-    try (Memory startup = new Memory(plain + Native.POINTER_SIZE)) {
-      startup.clear();
-      startup.setInt(0, attributes == null ? plain : (int) startup.size());
-      startup.setPointer(plain, attributes);
+    WinBase.STARTUPINFO plain = new WinBase.STARTUPINFO();
+    // With none given. Else Wine copies whatever handles have our numbers in the named parent.
+    plain.dwFlags = WinBase.STARTF_USESTDHANDLES;
+    plain.write();
+    // A STARTUPINFOEX is a STARTUPINFO, which begins with the whole size, and then the attributes.
+    try (Memory startup = new Memory(plain.size() + Native.POINTER_SIZE)) {
+      startup.write(0, plain.getPointer().getByteArray(0, plain.size()), 0, plain.size());
+      startup.setInt(0, attributes == null ? plain.size() : (int) startup.size());
+      startup.setPointer(plain.size(), attributes);
       WinBase.PROCESS_INFORMATION created = new WinBase.PROCESS_INFORMATION();
       return more.CreateProcessW(
               null,

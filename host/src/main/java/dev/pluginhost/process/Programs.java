@@ -123,7 +123,7 @@ public final class Programs {
    */
   private static List<String> throughCmd(
       String program, List<String> arguments, Environment environment) throws IOException {
-    StringJoiner line = new StringJoiner(" ", "\"", "\"").add(withCarets(program));
+    StringJoiner line = new StringJoiner(" ", "\"", "\"").add('"' + program + '"');
     for (String argument : arguments) {
       if (argument.contains("\n") || argument.contains("\r")) {
         throw new IOException(

@@ -17,6 +17,7 @@ import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +56,7 @@ class OnDemandIT {
     world.configure(world.remote("a"));
     Path download = Files.copy(Jar.PATH, world.root.resolve("download.jar"));
     Process attach = Jar.command(world, download, "attach").start();
+    world.closeLater(attach::destroyForcibly);
     JsonLines agent = new JsonLines(attach.getInputStream(), attach.getOutputStream());
     ask(agent);
     agent.answerTo(2);
@@ -64,7 +66,7 @@ class OnDemandIT {
     attach.toHandle().destroyForcibly();
 
     // Had the host inherited this pipe, it would not end.
-    attach.getErrorStream().readAllBytes();
+    attach.getErrorStream().transferTo(OutputStream.nullOutputStream());
     Wait.get(attach.onExit());
     TestFiles.delete(download);
     assertThat(world.run("mcp", "list", "--directory", ".").out()).contains("a");
@@ -107,9 +109,9 @@ class OnDemandIT {
 
     JsonLines agent = JsonLines.with(world, attach);
     ask(agent);
-    agent.send(JsonRpc.request(3, "tools/list", Json.object()));
 
     assertThat(Agent.textOf(agent.answerTo(2))).isEqualTo("hi");
+    agent.send(JsonRpc.request(3, "tools/list", Json.object()));
     assertThat(agent.answerTo(3).toString()).contains("a_echo").doesNotContain("own_echo");
   }
 

@@ -2,7 +2,6 @@ package dev.pluginhost.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
@@ -10,7 +9,6 @@ import com.sun.jna.Pointer;
 import com.sun.jna.platform.win32.Kernel32;
 import com.sun.jna.platform.win32.WinNT;
 import com.sun.jna.platform.win32.WinNT.HANDLE;
-import com.sun.jna.ptr.IntByReference;
 import com.sun.jna.win32.StdCallLibrary;
 import dev.pluginhost.testing.Jar;
 import dev.pluginhost.testing.OnDemandHosts;
@@ -36,8 +34,6 @@ class JobObjectIT {
     boolean SetInformationJobObject(HANDLE job, int kind, Pointer information, int size);
 
     boolean AssignProcessToJobObject(HANDLE job, HANDLE process);
-
-    boolean IsProcessInJob(HANDLE process, HANDLE job, IntByReference result);
   }
 
   @RegisterExtension final World world = new World();
@@ -47,9 +43,6 @@ class JobObjectIT {
   @ParameterizedTest
   @ValueSource(ints = {KILL_ON_JOB_CLOSE, KILL_ON_JOB_CLOSE | BREAKAWAY_OK})
   void theHostOutlivesTheJob(int limits) throws IOException {
-    IntByReference confined = new IntByReference();
-    jobs.IsProcessInJob(Kernel32.INSTANCE.GetCurrentProcess(), null, confined);
-    assumeThat(confined.getValue()).as("the tests themselves run in a job").isZero();
     Process attach = Jar.command(world, "attach").start();
     HANDLE job = confine(attach, limits);
     attach.outputWriter(UTF_8).append("{\"id\": 1, \"method\": \"initialize\"}\n").flush();

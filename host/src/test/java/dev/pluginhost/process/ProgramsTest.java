@@ -36,9 +36,9 @@ class ProgramsTest {
             "/v:off",
             "/s",
             "/c",
-            "\""
-                + batch.toString().replace(" ", "^ ")
-                + " ^\"a^ b^\" ^\"x^&del^ ^%TEMP^%^\" ^\"say^ ^\"^\"hi^\"^\"^\" ^\"dir\\\\^\"\"");
+            "\"\""
+                + batch
+                + "\" ^\"a^ b^\" ^\"x^&del^ ^%TEMP^%^\" ^\"say^ ^\"^\"hi^\"^\"^\" ^\"dir\\\\^\"\"");
     assertThatThrownBy(() -> Programs.commandLine(List.of("npx", "a\nb"), windows()))
         .hasMessageContaining("line break");
   }

@@ -22,7 +22,7 @@
     <module>plugins-api/transport-testkit</module>
     <module>plugins-api/sdk-adapters</module>
     <module>sample-plugins</module>
-    <module>host/js-runtime</module>
+    <module>js-runtime</module>
     <module>host</module>
   </modules>
 

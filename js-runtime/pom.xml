@@ -7,7 +7,6 @@
     <groupId>dev.pluginhost</groupId>
     <artifactId>plugin-host-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>js-runtime</artifactId>

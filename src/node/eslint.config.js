@@ -17,7 +17,7 @@ export default [
   },
   {
     // The built-in modules define what elsewhere are globals.
-    files: ['host/js-runtime/src/main/resources/dev/pluginhost/runtime/js/**'],
+    files: ['js-runtime/src/main/resources/dev/pluginhost/runtime/js/**'],
     languageOptions: { sourceType: 'commonjs', globals: { binding: 'readonly', AsyncContext: 'readonly', Graal: 'readonly' } },
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
   },

@@ -18,7 +18,7 @@ class LimitsTableTest {
   void everyLimitNamesATestThatExists() {
     String page = TestFiles.read(TestFiles.PROJECT_ROOT.resolve("docs/protocol.md"));
     List<Path> sources =
-        Stream.of("host/src/test/java", "host/js-runtime/src/test/java")
+        Stream.of("host/src/test/java", "js-runtime/src/test/java")
             .flatMap(folder -> TestFiles.under(TestFiles.PROJECT_ROOT.resolve(folder)).stream())
             .toList();
 

@@ -23,7 +23,7 @@ public final class Checkout {
     if (args.length > 0) {
       // A build that finds nothing to do leaves the jar as old as it was.
       boolean unused = jar.setLastModified(System.currentTimeMillis());
-    } else if (Stream.of("pom.xml", "plugins-api", "sample-plugins", "host")
+    } else if (Stream.of("pom.xml", "plugins-api", "js-runtime", "sample-plugins", "host")
         .anyMatch(source -> changedAfter(new File(source), jar.lastModified()))) {
       return;
     }

@@ -8,6 +8,9 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,9 +102,71 @@ class ShellTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          for a in b c; do echo $a; done                   => b,c,0
+          echo a & wait                                    => a,0
+          read a <<< b; echo $a ${c:-d} $((1 + 2))         => b d 3,0
+          f() { echo $1; return 3; }; f a                  => a,3
+          echo A=1 > vars; source ./vars; echo $A          => 1,0
+          echo once >> log; command -v echo; echo $(< log) => echo,once,0
+          [[ 2 -gt 1 ]] && echo a                          => a,0
+          [[ ab == a* ]] && echo a                         => a,0
+          echo a{1..2}                                     => a1 a2,0
+          echo $'a\\nb'                                    => a,b,0
+          ((1)) && echo a                                  => a,0
+          echo a 3>&1                                      => a,0
+          A='b  *'; for a in $A; do echo "$a"; done        => b  *,0
+          echo 'a                                          => 2
+          """)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Needs a bash")
+  void bashRunsWhatOnlyItHas(String script, String outputAndStatus) throws Exception {
+    assertThat(run(script)).isEqualTo(outputAndStatus);
+    assertThat(realm.events).isEmpty();
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Needs a bash")
+  void aValueIsTextToBashToo() throws Exception {
+    assertThat(
+            realm.evaluate(
+                """
+                const value = `'"; : > made; $(: > made) {a,b} *  $A > made \\\\`;
+                const contexts = [['', ''], ['"', '"'], ["'", "'"], [`"$(echo '`, `')"`], ['"`echo ', '`"'], ['"it\\'s', '"'], ['\\\\', ''],
+                  ["# it's\\necho -n ", ''], ['; f() { echo -n ', '; }; f a'], ['; read -r a <<END\\n', '\\nEND\\necho -n "$a"']];
+                const wrong = [];
+                for (const [before, after] of contexts) {
+                  const output = await Bun.$([`:; echo -n ${before}`, after], value).text();
+                  if (!output.endsWith(value)) wrong.push(before + output);
+                }
+                return wrong;
+                """))
+        .isEmpty();
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Needs a bash")
+  void bashGetsEachKindOfValueAndTheOptionsOfTheCall() throws Exception {
+    assertThat(
+            realm.evaluate(
+                """
+                await Bun.write('sub/file', '');
+                const values = ['', '~/a', '~', 'é'.repeat(100000)];
+                return Bun.$`read a < ${Buffer.from('fed')}; for b in $a * ${values}; do echo -n "${{raw: '${b:0:4}'}},"; done; echo -n ${{raw: '${#b}'}}`
+                  .cwd('sub').env({ HOME: '/h', LC_ALL: 'C' }).text();
+                """))
+        .isEqualTo("fed,file,,/h/a,/h,éé,200000");
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {"for a in b; do c; done", "a &", "a <<END", "echo $((1))", "echo ${a:-b}"})
-  void whatOnlyBashHasIsRefusedBeforeAnythingRuns(String script) throws Exception {
+  @EnabledOnOs(value = OS.WINDOWS, disabledReason = "Elsewhere there is always a /bin/sh")
+  void withoutABashWhatOnlyItHasIsRefusedBeforeAnythingRuns(String script) throws Exception {
     assertThat(run("touch made; " + script)).contains("in Bun.$ is not supported");
     assertThat(realm.events).hasSize(1);
     assertThat(directory).isEmptyDirectory();
@@ -110,7 +175,8 @@ class ShellTest {
   @ParameterizedTest
   @ValueSource(
       strings = {"echo 'a", "(a", "a)", "a |", "a && && b", "a >", "if a; then b", "[[ a", "`a"})
-  void aSyntaxErrorSaysWhatWasExpected(String script) throws Exception {
+  @EnabledOnOs(value = OS.WINDOWS, disabledReason = "Elsewhere there is always a /bin/sh")
+  void withoutABashASyntaxErrorSaysWhatWasExpected(String script) throws Exception {
     assertThat(run(script)).startsWith("SyntaxError: Expected ");
   }
 

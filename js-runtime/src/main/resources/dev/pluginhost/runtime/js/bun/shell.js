@@ -1,4 +1,4 @@
-// Bun's $: a small shell of its own, which needs no bash and is the same on every system.
+// Bun's $: a small shell of its own, which is the same on every system. Only what is beyond it needs bash.
 const path = require('../node/path.js');
 const state = require('../internal/state.js');
 const { held } = require('../internal/loop.js');

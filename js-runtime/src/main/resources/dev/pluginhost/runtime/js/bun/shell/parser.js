@@ -23,6 +23,16 @@ const END_OF_WORD = /[ \t\r\n;&|<>()]|$/y;
 const END_OF_LIST = /\)|(?:then|elif|else|fi)(?=[\s;&|)]|$)|$/y;
 const REDIRECT = /([012&]?)(>>|>&|>|<)/y;
 const BEYOND_BUN = /(?:for|while|until|case|function|\{)(?=\s)/y;
+/** Commands that bash has built in, and that no program could stand in for. */
+const BASH_COMMANDS = new Set(
+  `. : alias builtin command compgen declare dirs disown eval exec getopts hash jobs let local mapfile popd pushd read
+  readarray readonly return set shift shopt source time trap type typeset ulimit umask unalias unset wait`.split(/\s+/),
+);
+/** Starts of words that are plain text to Bun: a range, an array's element, `+=` and a further descriptor. */
+const BASH_WORD = /[\w./-]*\{\w+\.\.\w|[A-Za-z_]\w*(?:\[\w+\]|\+)=|[3-9][<>]/y;
+
+/** Its message names what only bash has. */
+class BeyondBun extends Error {}
 
 /** @param {any} value */
 function isContent(value) {
@@ -78,7 +88,7 @@ class Parser {
       while (this.#token(/[;\n]/y));
       if (this.#peek(END_OF_LIST)) return { type: 'sequence', items };
       items.push(this.#chain());
-      if (this.#token(/&/y)) throw unsupported('A background command in Bun.$');
+      if (this.#token(/&/y)) throw new BeyondBun('A background command');
       if (!this.#peek(/[;\n]/y) && !this.#peek(END_OF_LIST)) throw this.#expected('the end of a command');
     }
   }
@@ -102,7 +112,8 @@ class Parser {
   #stage() {
     while (this.#token(/\n/y));
     const beyond = this.#peek(BEYOND_BUN);
-    if (beyond) throw unsupported(`"${beyond[0]}" in Bun.$`);
+    if (beyond) throw new BeyondBun(`"${beyond[0]}"`);
+    if (this.#peek(/\(\(/y)) preferBash();
     if (this.#take(/if(?=\s)/y)) return this.#conditional();
     if (this.#take(/\[\[(?=\s)/y)) return this.#test();
     if (!this.#take(/\(/y)) return this.#command();
@@ -137,6 +148,7 @@ class Parser {
       if (this.#peek(END_OF_WORD)) throw this.#expected('"]]"');
       words.push(this.#word());
     }
+    if (!isBunTest(words)) preferBash();
     return { type: 'test', words };
   }
 
@@ -147,11 +159,13 @@ class Parser {
     for (;;) {
       if (this.#redirectInto(command.redirects)) continue;
       if (this.#peek(END_OF_WORD)) break;
+      if (this.#peek(BASH_WORD)) preferBash();
       const name = command.words.length === 0 && this.#take(/([A-Za-z_]\w*)=/y)?.[1];
       if (name) command.assignments.push([name, this.#word()]);
       else command.words.push(this.#word());
     }
     if (this.#at === start) throw this.#expected('a command');
+    if (BASH_COMMANDS.has(textOf(command.words[0] ?? []))) preferBash();
     return command;
   }
 
@@ -159,8 +173,9 @@ class Parser {
   #redirectInto(redirects) {
     const match = this.#token(REDIRECT);
     if (!match) return false;
-    if (this.#peek(/[<(]/y)) throw unsupported('A here-document or a process substitution in Bun.$');
+    if (this.#peek(/[<(]/y)) throw new BeyondBun('A here-document or a process substitution');
     this.#take(BLANKS);
+    if (match[2] === '>&' && !this.#peek(/[12]\b/y)) preferBash();
     if (this.#peek(END_OF_WORD)) throw this.#expected('a file to redirect to');
     const operator = match[2];
     const descriptor = match[1] || (operator === '<' ? '0' : '1');
@@ -234,13 +249,31 @@ class Parser {
   #substitution(quoted) {
     const variable = this.#take(/\$(?:([A-Za-z_]\w*|[\d?])|\{([A-Za-z_]\w*)\})/y);
     if (variable) return { variable: variable[1] ?? variable[2], quoted };
-    if (this.#peek(/\$(?:\{|\(\()/y)) throw unsupported('Arithmetic or an operator on a variable in Bun.$');
+    if (this.#peek(/\$(?:\{|\(\()/y)) throw new BeyondBun('Arithmetic or an operator on a variable');
+    if (this.#peek(quoted ? /\$\$/y : /\$[$']/y)) preferBash();
     if (this.#take(/\$\(/y)) return { script: this.#listUntil(/\)/y, '")"'), quoted };
     if (!this.#peek(/`/y)) return undefined;
     const backticks = this.#take(/`([^`]*)`/y);
     if (!backticks) throw this.#expected('a closing backtick');
     return { script: new Parser(backticks[1], this.#values).script(), quoted };
   }
+}
+
+/** For what bash understands, and Bun would take for text or fail on later. Without a bash, it does that. */
+function preferBash() {
+  if (require('./bash.js').findBash()) throw new BeyondBun();
+}
+
+/** @param {Word} word */
+function textOf(word) {
+  return word.map((part) => ('text' in part ? part.text : '$')).join('');
+}
+
+/** @param {Word[]} words */
+function isBunTest(words) {
+  if (words.length === 2) return /^-[efdczn]$/.test(textOf(words[0]));
+  const isPattern = words[2]?.some((part) => !part.quoted && /[*?[]/.test(textOf([part])));
+  return words.length === 3 && /^[=!]?=$/.test(textOf(words[1])) && !isPattern;
 }
 
 /** What a match has captured, or else all of it. @param {RegExpExecArray | null} match */
@@ -270,7 +303,17 @@ function parse(texts, interpolated) {
   const pieces = texts.map(
     (text, index) => withoutNull(text) + (index < interpolated.length ? sourceOf(interpolated[index]) : ''),
   );
-  return new Parser(pieces.join(''), values).script();
+  const source = pieces.join('');
+  try {
+    return new Parser(source, values).script();
+  } catch (error) {
+    // What is a syntax error here, such as the definition of a function, may be none to bash.
+    if (!(error instanceof BeyondBun || error instanceof SyntaxError)) throw error;
+    const { bashCommand, findBash } = require('./bash.js');
+    const bash = findBash();
+    if (bash) return bashCommand(bash, source, values);
+    throw error instanceof BeyondBun ? unsupported(`${error.message} in Bun.$`) : error;
+  }
 }
 
 module.exports = { parse };

@@ -2,6 +2,7 @@ package dev.pluginhost.connection;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.pluginhost.call.Reply;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,10 +23,16 @@ final class Habits {
   private static final Pattern BLAMES_CAPABILITY =
       Pattern.compile("(?i)elicitation|sampling|[\"'`]roots[\"'`]");
 
+  private static final Pattern BLAMES_META =
+      Pattern.compile(
+          "(?is)^(?=.*\\b(_meta|progressToken)\\b).*?(unknown|unrecognized|unexpected|extra|additional|not allowed)");
+
   private final Set<String> answered = new HashSet<>();
   private final Multiset<String> losses = HashMultiset.create();
   private Greeting greeting = Greeting.FULL;
   private boolean tookFullGreeting;
+  private volatile boolean tookMeta;
+  private volatile boolean refusesMeta;
 
   /** The one to open the next connection with. */
   synchronized Greeting greeting() {
@@ -57,6 +64,24 @@ final class Habits {
         answered.add(method);
       }
     }
+  }
+
+  /** Returns whether this reply to a call is the one that shows {@link #refusesMeta}. */
+  boolean onReplyToMeta(Reply reply) {
+    if (tookMeta || refusesMeta) {
+      return false;
+    }
+    if (reply instanceof Reply.Fault fault) {
+      refusesMeta = BLAMES_META.matcher(fault.message()).find();
+    } else {
+      tookMeta = true;
+    }
+    return refusesMeta;
+  }
+
+  /** Whether requests must go without {@code _meta}, and so without a token for progress. */
+  boolean refusesMeta() {
+    return refusesMeta;
   }
 
   /**

@@ -177,7 +177,7 @@ final class Handshake {
     // Over HTTP, the next request could otherwise overtake this.
     return Futures.map(
         connection.send(Json.bytes(JsonRpc.notification("notifications/initialized"))),
-        verdict -> new LegacyDialect(connection, welcome));
+        verdict -> new LegacyDialect(connection, target.habits, welcome));
   }
 
   private FailureException unsupported(String cause) {

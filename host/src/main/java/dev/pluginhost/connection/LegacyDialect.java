@@ -21,13 +21,15 @@ import java.util.function.Supplier;
 /** A session that began with {@code initialize}. */
 final class LegacyDialect implements Dialect {
   private final Connection connection;
+  private final Habits habits;
   private final JsonNode greeting;
   private final Map<String, CompletableFuture<Outcome>> subscriptions = new ConcurrentHashMap<>();
   private final Pending open = new Pending();
   private volatile Optional<LogLevel> logLevel = Optional.empty();
   private volatile CompletableFuture<Outcome> logLevelSet = completedFuture(Outcome.DONE);
 
-  LegacyDialect(Connection connection, JsonNode greeting) {
+  LegacyDialect(Connection connection, Habits habits, JsonNode greeting) {
+    this.habits = habits;
     this.connection = connection;
     this.greeting = greeting;
   }
@@ -44,7 +46,9 @@ final class LegacyDialect implements Dialect {
 
   @Override
   public ObjectNode outgoing(String method, ObjectNode params, Backchannel agent) {
-    return params;
+    return habits.refusesMeta()
+        ? Json.object().<ObjectNode>setAll(params).without("_meta")
+        : params;
   }
 
   @Override
@@ -55,6 +59,9 @@ final class LegacyDialect implements Dialect {
 
   @Override
   public Reply incoming(String method, Reply reply) {
+    if (method.equals("tools/call") && habits.onReplyToMeta(reply)) {
+      connection.warn("it refuses _meta, so later calls go without it and report no progress");
+    }
     return reply;
   }
 

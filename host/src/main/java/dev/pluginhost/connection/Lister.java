@@ -44,9 +44,16 @@ final class Lister {
     this.deadline = deadline;
   }
 
-  /** Fails only if declared tools cannot be listed. */
+  /**
+   * Fails only if declared tools cannot be listed. Those come first and alone, so that no other
+   * list can spoil them.
+   */
   CompletableFuture<Listing> all() {
-    CompletableFuture<Listing> listing = Futures.map(firstTools(), this::listingOf);
+    return Futures.then(firstTools(), tools -> withOthers(listingOf(tools)));
+  }
+
+  private CompletableFuture<Listing> withOthers(Listing tools) {
+    CompletableFuture<Listing> listing = completedFuture(tools);
     for (ListKind kind : OTHERS) {
       CompletableFuture<List<JsonNode>> other = list(kind, briefly());
       listing =

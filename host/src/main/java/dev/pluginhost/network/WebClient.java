@@ -1,5 +1,7 @@
 package dev.pluginhost.network;
 
+import com.google.common.base.Strings;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -18,12 +20,15 @@ import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.regex.Pattern;
+import javax.net.ssl.SNIHostName;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.HttpResponseException;
@@ -60,6 +65,8 @@ public final class WebClient implements AutoCloseable {
 
   /** Access tokens that list a user's groups outgrow Jetty's default. */
   private static final int MAX_HEADER_BYTES = 64 << 10;
+
+  private static final Pattern ONE_LABEL = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
 
   private static final String OR_UNCHECKED =
       ", or " + Network.TLS_CHECKS + "=0 switches all such checks off";
@@ -242,6 +249,12 @@ public final class WebClient implements AutoCloseable {
     }
     // Jetty's own list also bars suites that the JDK and Node accept, and old appliances need.
     tls.setExcludeCipherSuites();
+    // The JDK tells a server no name without a dot, and some then have no certificate to show.
+    tls.setSNIProvider(
+        (engine, names) ->
+            ONE_LABEL.matcher(Strings.nullToEmpty(engine.getPeerHost())).matches()
+                ? List.of(new SNIHostName(engine.getPeerHost()))
+                : names);
     return tls;
   }
 

@@ -24,6 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the host concludes from a server's failures, and what it does not. */
 class OddHabitsTest {
@@ -102,6 +104,42 @@ class OddHabitsTest {
     wire.say(stray);
     rig.clock.advance(Duration.ofMinutes(1));
     assertThat(Rig.text(call)).contains("another id", "Parse error", "may have run");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Unknown field _meta, false",
+    "Unknown field city, true",
+    "_meta lacks a tenant, true"
+  })
+  void aServerThatRefusesMetaGetsLaterCallsWithout(String complaint, boolean keepsMeta) {
+    rig.start(Settings.DEFAULTS);
+    far.answers.remove("tools/call");
+    ScriptedServer.Wire wire = far.last();
+    CompletableFuture<Reply> first = rig.call("one");
+
+    wire.say(
+        JsonRpc.error(wire.unanswered.remove(0).path("id"), JsonRpc.INVALID_PARAMS, complaint));
+
+    assertThat(Rig.text(first)).isEqualTo(complaint);
+    assertThat(rig.call("two")).isNotDone();
+    assertThat(wire.unanswered.get(0).path("params").has("_meta")).isEqualTo(keepsMeta);
+  }
+
+  @Test
+  void anErrorUnderAnotherIdOnACallsOwnStreamEndsItSooner() {
+    rig.start(Settings.DEFAULTS);
+    far.answers.remove("tools/call");
+    CompletableFuture<Reply> other = rig.call("other");
+    CompletableFuture<Reply> call = rig.call("one");
+    ScriptedServer.Wire wire = far.last();
+
+    wire.listener.onMessageDuring(
+        wire.lastSent, Json.bytes(JsonRpc.error(TextNode.valueOf("x"), -1, "gave up")));
+    rig.clock.advanceMillis(5_000);
+
+    assertThat(Rig.text(call)).contains("gave up", "may have run");
+    assertThat(other).isNotDone();
   }
 
   @Test

@@ -91,6 +91,7 @@ final class ScriptedServer implements TransportProvider {
     /** Writes fail, and nothing has told the host. */
     boolean broken;
 
+    byte[] lastSent;
     boolean listed;
     boolean closed;
 
@@ -104,6 +105,7 @@ final class ScriptedServer implements TransportProvider {
 
     @Override
     public CompletableFuture<SendOutcome> send(byte[] bytes) {
+      lastSent = bytes;
       JsonNode message = TestFiles.unchecked(() -> Json.parse(bytes));
       String method = message.path("method").asText();
       boolean isCall = method.equals("tools/call");

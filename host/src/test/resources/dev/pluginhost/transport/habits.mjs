@@ -1,8 +1,9 @@
 // The table of odd servers. Each row changes one thing about the plain server of odd-servers.mjs:
-//   reply(message, state)  the response in place of the usual one, or null for none
+//   reply(message)         the response in place of the usual one
 //   http(exchange, state)  sees each HTTP request first, and returns something if it has dealt with it
 //   wire                   'stdio' or 'sse' in place of Streamable HTTP
-//   path, endpoint, accept  the URL's path, the endpoint that SSE names, and how that takes a POST
+//   path                   that of its URL
+//   endpoint, accept       the endpoint that its SSE stream names, and how that takes a POST
 //   hostOnly               the SDK's client cannot use it
 import zlib from 'node:zlib';
 
@@ -98,6 +99,15 @@ export default {
     reply: greets({ capabilities: { tools: {}, resources: {} } }),
     http: ({ message, response }) => message.method === 'resources/templates/list' && response.writeHead(404).end(),
   },
+  'takes-one-request-at-a-time': {
+    reply: greets({ capabilities: { tools: {}, prompts: {} } }),
+    http({ message, response, answer }, state) {
+      if (message.method === 'initialize') state.spoiled = false;
+      if (message.method === 'prompts/list') state.spoiled = true;
+      if (message.method !== 'tools/list') return false;
+      return setTimeout(() => (state.spoiled ? response.writeHead(409).end() : json(response, answer())), 100);
+    },
+  },
   'dies-of-templates': {
     wire: 'stdio',
     reply: (message) =>
@@ -115,6 +125,10 @@ export default {
   },
   'answers-notifications': {
     http: ({ message, response }) => isNotification(message) && json(response, fault({ id: null }, -32601, 'unknown')),
+  },
+  'has-404-for-notifications': {
+    hostOnly: true,
+    http: ({ message, response }) => isNotification(message) && response.writeHead(404).end(),
   },
   'keeps-streams-open': answering((response, answer) => response.writeHead(200, EVENTS).write(event(answer))),
   'errs-and-then-answers': answering((response, answer) =>

@@ -13,7 +13,7 @@ const HANDSHAKE_MILLIS = 6000;
 
 /** The tool `echo` tells how often it has run with that text. */
 function replyTo(habit, message, state) {
-  const odd = habit.reply?.(message, state);
+  const odd = habit.reply?.(message);
   if (odd !== undefined || message.id === undefined || message.method === undefined) return odd;
   const said = message.params?.arguments?.text;
   state.runs.push(said);

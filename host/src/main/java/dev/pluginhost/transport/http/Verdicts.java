@@ -130,9 +130,10 @@ final class Verdicts {
     if (response.saysSessionIsUnknown()) {
       return true;
     }
-    // A new session would be asked the same, and meet the same 404.
+    // A new session would be sent the same, and meet the same 404.
     boolean lacksMethod =
-        message.isExtra()
+        message.id.isEmpty()
+            || message.isExtra()
             || (message.isProbe() && answered && response.mentions(JsonRpc.METHOD_NOT_FOUND));
     return phase == Phase.SESSION && response.status() == HttpStatus.NOT_FOUND_404 && !lacksMethod;
   }

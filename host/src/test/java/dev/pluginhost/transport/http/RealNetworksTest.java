@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import com.sun.net.httpserver.HttpsExchange;
 import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.json.Json;
@@ -28,7 +29,9 @@ import java.util.Base64;
 import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -93,6 +96,21 @@ class RealNetworksTest {
     assertThat(lax.send(HELLO)).isEqualTo(SendOutcome.SENT);
     assertThat(strict.send(HELLO).toString()).contains("NotSent", "NODE_TLS_REJECT_UNAUTHORIZED=0");
     assertThat(warnings).singleElement().asString().contains("https://localhost", "not checked");
+  }
+
+  @Test
+  void aNameWithoutADotIsToldToTheServerAndCheckedAgainstItsCertificate() {
+    ScriptedHttp server = answering(ScriptedHttp.secure(tls));
+    String url = server.url("/mcp").replace("127.0.0.1", "localhost");
+    world.variables.put("NODE_EXTRA_CA_CERTS", world.write("ca.pem", certificate).toString());
+    assertNotSent(url, "does not fit", "\"url\"");
+
+    world.variables.put("NODE_TLS_REJECT_UNAUTHORIZED", "0");
+    new Wire(world, url).send(HELLO);
+
+    HttpsExchange seen = (HttpsExchange) server.calls().get(0).exchange();
+    assertThat(((ExtendedSSLSession) seen.getSSLSession()).getRequestedServerNames())
+        .containsExactly(new SNIHostName("localhost"));
   }
 
   @Test

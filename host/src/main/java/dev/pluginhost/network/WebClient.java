@@ -1,11 +1,10 @@
 package dev.pluginhost.network;
 
-import com.google.common.base.Strings;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.concurrent.Lifecycle;

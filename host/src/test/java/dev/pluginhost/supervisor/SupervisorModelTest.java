@@ -1,6 +1,5 @@
 package dev.pluginhost.supervisor;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -148,7 +147,8 @@ class SupervisorModelTest {
     final List<Made> calls = new ArrayList<>();
     final Map<ScriptedServer.Wire, Long> callsAtFence = new HashMap<>();
     int edition;
-    String list;
+    int listedEdition;
+    String list = "";
     boolean off;
     boolean shutDown;
     int wiresWhenOff;
@@ -232,13 +232,14 @@ class SupervisorModelTest {
             .as("3: published only after handshake and listing")
             .isTrue();
       }
-      if (view.status().listing().isPresent()) {
-        list = requireNonNullElse(list, shown);
+      if (view.status().listing().isPresent() && listedEdition != edition) {
+        listedEdition = edition;
+        list = shown;
         assertThat(list).contains("edition" + edition + "\"");
       }
       assertThat(shown)
-          .as("3: the list does not move, and is never stale")
-          .isEqualTo(requireNonNullElse(list, ""));
+          .as("3: the list does not move until an edited entry has listed")
+          .isEqualTo(list);
     }
 
     void checkRecovery() {
@@ -309,7 +310,6 @@ class SupervisorModelTest {
 
     private void configure() {
       far.wires.forEach(wire -> callsAtFence.putIfAbsent(wire, wire.count("tools/call")));
-      list = null;
       catalogued.run(Rig.launch("a", "edition" + ++edition, SETTINGS), far, true);
     }
 

@@ -162,7 +162,7 @@ final class Installation {
     return PlainJson.tree(users.stream().map(Path::toString).toList());
   }
 
-  static boolean delete(Path tree) {
+  private static boolean delete(Path tree) {
     try {
       MoreFiles.deleteRecursively(tree, RecursiveDeleteOption.ALLOW_INSECURE);
       return true;

@@ -60,6 +60,12 @@ public final class PrivateFiles {
     return folder;
   }
 
+  /** A free name to write {@code file} under at first. After a crash a later host removes it. */
+  public static Path draftBeside(Path file) throws IOException {
+    return createDirectories(requireNonNull(file.toAbsolutePath().getParent()))
+        .resolve("." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+  }
+
   /** Whether this is the name of a file that is, or was, being written. */
   static boolean isDraft(String name) {
     return name.matches("\\.\\p{XDigit}+\\.tmp");
@@ -74,9 +80,7 @@ public final class PrivateFiles {
   }
 
   private static Path draft(Path file, InputStream content) throws IOException {
-    Path folder = createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-    Path draft =
-        folder.resolve("." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    Path draft = draftBeside(file);
     OwnerOnly.createFile(draft);
     // A stream, since an interrupt would close a channel in the middle of the write.
     try (FileOutputStream out = new FileOutputStream(draft.toFile())) {

@@ -22,7 +22,6 @@ import dev.pluginhost.testing.OnDemandHosts;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
-import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -42,7 +41,7 @@ class InstallIT {
   private long lastId;
 
   @Test
-  void anAgentRidesOutACrashAndAnUpgradeAfterTheJarHasGone() throws IOException {
+  void anAgentRidesOutACrashAndAnUpgradeAfterTheJarHasGone() throws Exception {
     String data = OS.WINDOWS.isCurrentOs() ? "it's & (däta)" : "it's \"däta\"";
     world.variables.put("XDG_DATA_HOME", world.root.resolve(data).toString());
     FakeServer server = world.remote("a");
@@ -124,7 +123,7 @@ class InstallIT {
   }
 
   /** As the first host does after a while. With {@code -Xshare:on} a JVM needs it to be usable. */
-  private void makeClassArchive() {
+  private void makeClassArchive() throws Exception {
     Environment environment = world.environment();
     Path jar =
         TestFiles.under(Program.folder(environment)).stream()

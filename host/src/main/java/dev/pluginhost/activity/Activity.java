@@ -66,12 +66,11 @@ public final class Activity implements ProjectObserver {
             .filter(other -> other.project().directory().equals(project.directory()))
             .map(ScopeActivity::kind)
             .toList();
-    String firstWord = project.id().split(" ", 2)[0];
-    String kind = firstWord;
-    for (int number = 2; taken.contains(kind); number++) {
-      kind = firstWord + "-" + number;
+    String label = project.kind().label();
+    for (int number = 2; taken.contains(label); number++) {
+      label = project.kind().label() + "-" + number;
     }
-    ScopeActivity scope = new ScopeActivity(project, kind, clock, secrets);
+    ScopeActivity scope = new ScopeActivity(project, label, clock, secrets);
     scopes.put(project, scope);
     return scope;
   }

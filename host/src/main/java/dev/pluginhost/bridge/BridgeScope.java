@@ -9,8 +9,8 @@ import dev.pluginhost.http.EventStream;
 import dev.pluginhost.http.HttpError;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.platform.Secrets;
-import dev.pluginhost.plugin.PluginKind;
 import dev.pluginhost.project.Project;
+import dev.pluginhost.project.ScopeKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -35,11 +35,7 @@ final class BridgeScope {
     this.reports = reports;
     Path directory = first.environment().directory();
     project =
-        projects.open(
-            "bridge " + directory,
-            directory,
-            new BridgeConfig(() -> registration, secrets),
-            Set.of(PluginKind.JAVA));
+        projects.open(ScopeKind.BRIDGE, directory, new BridgeConfig(() -> registration, secrets));
     project.subscribe(this::publish);
   }
 

@@ -27,7 +27,6 @@ import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.FileWatcher;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.plugin.Contributions;
-import dev.pluginhost.plugin.PluginKind;
 import dev.pluginhost.plugin.PluginManager;
 import dev.pluginhost.plugin.ProjectPlugins;
 import dev.pluginhost.supervisor.ManagedServer;
@@ -98,10 +97,9 @@ public final class Project {
       this.selfReference = new SelfReference(identity, environment);
     }
 
-    /** Returns at once. {@code id} tells this scope's saved state from every other's. */
-    public Project open(
-        String id, Path directory, ConfigSource source, Set<PluginKind> pluginKinds) {
-      Project project = new Project(this, id, directory, source, pluginKinds);
+    /** Returns at once. */
+    public Project open(ScopeKind kind, Path directory, ConfigSource source) {
+      Project project = new Project(this, kind, directory, source);
       project.queue.execute(project::open);
       return project;
     }
@@ -114,9 +112,8 @@ public final class Project {
   private record Running(ServerSet servers, ProjectPlugins plugins, HookPipeline hooks) {}
 
   private final Factory host;
-  private final String id;
+  private final ScopeKind kind;
   private final Path directory;
-  private final Set<PluginKind> pluginKinds;
   private final Executor queue;
   private final LiveConfig config;
   private final Recollection recollection;
@@ -135,20 +132,17 @@ public final class Project {
   private volatile boolean overridden;
   private volatile @Nullable Published published;
 
-  private Project(
-      Factory host, String id, Path directory, ConfigSource source, Set<PluginKind> pluginKinds) {
+  private Project(Factory host, ScopeKind kind, Path directory, ConfigSource source) {
     this.host = host;
-    this.id = id;
+    this.kind = kind;
     this.directory = directory;
-    this.pluginKinds = pluginKinds;
     queue = MoreExecutors.newSequentialExecutor(host.executor);
     config = new LiveConfig(source, directory, host.watcher, this::reloadConfig);
-    recollection = new Recollection(id, host.catalogues);
+    recollection = new Recollection(kind.idOf(directory), host.catalogues);
   }
 
-  /** What tells this scope from every other. */
-  public String id() {
-    return id;
+  public ScopeKind kind() {
+    return kind;
   }
 
   public Path directory() {
@@ -316,7 +310,7 @@ public final class Project {
     firstListTimer =
         host.scheduler.schedule(
             config.settings().duration(Setting.FIRST_LIST_WAIT), () -> queue.execute(timeIsUp));
-    ProjectPlugins plugins = host.plugins.open(forPlugins, pluginKinds, this::changed);
+    ProjectPlugins plugins = host.plugins.open(forPlugins, kind.plugins(), this::changed);
     return new Running(
         new ServerSet(host, directory, recollection.pluginServers(), this::changed),
         plugins,

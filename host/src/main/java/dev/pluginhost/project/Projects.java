@@ -1,6 +1,5 @@
 package dev.pluginhost.project;
 
-import com.google.common.collect.Maps;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Lifecycle;
@@ -12,7 +11,6 @@ import dev.pluginhost.config.Settings;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.FileWatcher;
 import dev.pluginhost.platform.Secrets;
-import dev.pluginhost.plugin.PluginKind;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +19,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,10 +40,14 @@ public final class Projects implements AutoCloseable {
    *
    * @param own whether it is the one in which the host was started
    */
-  public record Listed(Project project, boolean trusted, boolean own) {}
+  public record Listed(Project project, boolean own) {
+    public boolean trusted() {
+      return project.kind() == ScopeKind.PROJECT;
+    }
+  }
 
   /** Without trust a directory gets the global config alone, and so is another project. */
-  private record Key(Path directory, boolean trusted) {}
+  private record Key(Path directory, ScopeKind kind) {}
 
   private final Project.Factory factory;
   private final TrustedDirectories trust;
@@ -76,7 +77,7 @@ public final class Projects implements AutoCloseable {
     this.environment = environment;
     this.secrets = secrets;
     this.scheduler = scheduler;
-    own = new Key(existing(environment.directory()), true);
+    own = new Key(existing(environment.directory()), ScopeKind.PROJECT);
     lifecycle.onClose(this);
   }
 
@@ -87,7 +88,7 @@ public final class Projects implements AutoCloseable {
 
   /** A project that somebody with the admin token has named, and thereby trusts. */
   public Use named(Path directory) {
-    return use(new Key(existing(directory), true));
+    return use(new Key(existing(directory), ScopeKind.PROJECT));
   }
 
   /** The project of an agent that merely happens to run in {@code directory}. */
@@ -101,8 +102,8 @@ public final class Projects implements AutoCloseable {
   public Cancellable whenTrustChanges(Project project, Runnable action) {
     Runnable check =
         () -> {
-          Key due = ambientKey(project.directory());
-          if (isOpenAs(new Key(due.directory(), !due.trusted()), project)) {
+          Key now = new Key(project.directory(), project.kind());
+          if (!ambientKey(project.directory()).equals(now) && isOpenAs(now, project)) {
             action.run();
           }
         };
@@ -118,13 +119,12 @@ public final class Projects implements AutoCloseable {
     synchronized (this) {
       now = new LinkedHashMap<>(open);
     }
-    return Maps.filterKeys(now, key -> key.trusted() || !trust.covers(key.directory()))
-        .entrySet()
-        .stream()
-        .map(
+    return now.entrySet().stream()
+        .filter(
             entry ->
-                new Listed(
-                    entry.getValue().project, entry.getKey().trusted(), entry.getKey().equals(own)))
+                entry.getKey().kind() == ScopeKind.PROJECT
+                    || !trust.covers(entry.getKey().directory()))
+        .map(entry -> new Listed(entry.getValue().project, entry.getKey().equals(own)))
         .toList();
   }
 
@@ -151,7 +151,8 @@ public final class Projects implements AutoCloseable {
   }
 
   private Key ambientKey(Path real) {
-    return new Key(real, real.equals(own.directory()) || trust.covers(real));
+    boolean trusted = real.equals(own.directory()) || trust.covers(real);
+    return new Key(real, trusted ? ScopeKind.PROJECT : ScopeKind.UNTRUSTED);
   }
 
   private synchronized boolean isOpenAs(Key key, Project project) {
@@ -174,9 +175,9 @@ public final class Projects implements AutoCloseable {
         key,
         absent -> {
           ConfigSource files =
-              new ConfigFiles(environment, secrets, key.directory(), key.trusted());
-          String id = (key.trusted() ? "project " : "untrusted ") + key.directory();
-          return new Open(factory.open(id, key.directory(), files, Set.of(PluginKind.values())));
+              new ConfigFiles(
+                  environment, secrets, key.directory(), key.kind() == ScopeKind.PROJECT);
+          return new Open(factory.open(key.kind(), key.directory(), files));
         });
   }
 

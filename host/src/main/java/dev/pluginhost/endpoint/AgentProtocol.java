@@ -28,7 +28,7 @@ final class AgentProtocol {
   private static final Logger log = MaskedLogger.of(AgentProtocol.class);
 
   /** The answers to a batch are all held until its last has come. */
-  private static final int MAX_BATCH = 100;
+  private static final int MAX_BATCH = 1_000;
 
   private final HostIdentity identity;
   private final ParkedCalls parked;

@@ -127,16 +127,16 @@ class LimitsTest {
     RunningHost host = world.start();
     String session = host.agent().session();
     ArrayNode batch = Json.array();
-    IntStream.range(0, 100).forEach(id -> batch.add(JsonRpc.request(id, "ping", Json.object())));
+    IntStream.range(0, 1000).forEach(id -> batch.add(JsonRpc.request(id, "ping", Json.object())));
     assertThat(host.send("POST", "/mcp", batch.toString(), "Mcp-Session-Id", session).body())
         .doesNotContain("error");
 
-    batch.add(JsonRpc.request(100, "ping", Json.object()));
+    batch.add(JsonRpc.request(1000, "ping", Json.object()));
     String refusal = host.send("POST", "/mcp", batch.toString(), "Mcp-Session-Id", session).body();
 
     assertThat(TestFiles.unchecked(() -> Json.parse(refusal)))
-        .hasSize(101)
-        .allSatisfy(answer -> assertThat(answer.toString()).contains("limit of 100", "not_run"));
+        .hasSize(1001)
+        .allSatisfy(answer -> assertThat(answer.toString()).contains("limit of 1000", "not_run"));
   }
 
   @Test

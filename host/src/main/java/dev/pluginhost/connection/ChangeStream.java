@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Comparators;
+import dev.pluginhost.concurrent.Backoff;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
@@ -30,7 +30,7 @@ final class ChangeStream {
   private final SerialQueue queue = new SerialQueue();
   private @Nullable Set<String> resources;
   private Cancellable current = Cancellable.NONE;
-  private Duration delay = FIRST_DELAY;
+  private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY);
   private long currentId;
   private boolean hadGap;
   private boolean stopped;
@@ -115,8 +115,9 @@ final class ChangeStream {
     if (Outcome.hasCode(outcome, JsonRpc.METHOD_NOT_FOUND)) {
       return;
     }
-    delay = scheduler.elapsed().minus(opened).compareTo(LONGEST_DELAY) >= 0 ? FIRST_DELAY : delay;
-    current = queue.schedule(scheduler, delay, this::open);
-    delay = Comparators.min(delay.multipliedBy(2), LONGEST_DELAY);
+    if (scheduler.elapsed().minus(opened).compareTo(LONGEST_DELAY) >= 0) {
+      backoff.reset();
+    }
+    current = queue.schedule(scheduler, backoff.next(), this::open);
   }
 }

@@ -1,7 +1,7 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Comparators;
+import dev.pluginhost.concurrent.Backoff;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
@@ -68,7 +68,7 @@ final class PluginSlot {
   private CallLimit hookCalls = new CallLimit("hook calls");
   private @Nullable Attempt attempt;
   private @Nullable String error;
-  private Duration retryDelay = FIRST_RETRY;
+  private final Backoff backoff = new Backoff(FIRST_RETRY, LONGEST_RETRY);
   private Cancellable retryTimer = Cancellable.NONE;
   private Map<Path, String> importedByLatest = Map.of();
   private int outdatedLoads;
@@ -267,7 +267,7 @@ final class PluginSlot {
     attempt.deadline().cancel();
     attempt = null;
     error = null;
-    retryDelay = FIRST_RETRY;
+    backoff.reset();
     PluginInstance replaced = running;
     running = instance;
     runningFingerprint = found.fingerprint();
@@ -288,7 +288,7 @@ final class PluginSlot {
     }
     limitOutdatedLoads(instance);
     abandonAttempt();
-    if (retryDelay.equals(FIRST_RETRY) || !mayPass) {
+    if (backoff.isReset() || !mayPass) {
       log.warn(
           "Plugin {} ({}) failed to load{}: {}",
           id(),
@@ -302,9 +302,10 @@ final class PluginSlot {
             : "%s, and it is not tried again while %s earlier loads have not returned"
                 .formatted(reason, MAX_STUCK_LOADS);
     if (mayPass) {
-      retryTimer = queue.schedule(scheduler, retryDelay, this::load);
+      retryTimer = queue.schedule(scheduler, backoff.next(), this::load);
+    } else {
+      backoff.reset();
     }
-    retryDelay = mayPass ? Comparators.min(retryDelay.multipliedBy(2), LONGEST_RETRY) : FIRST_RETRY;
     owner.changed();
     wake(waiters);
     if (!latecomers.isEmpty()) {

@@ -23,7 +23,7 @@ final class ListRefresher {
   private final String server;
   private final Supplier<CompletableFuture<List<JsonNode>>> list;
   private final SerialQueue queue;
-  private final Backoff backoff;
+  private final Outage outage;
   private final Timer timer;
   private final Consumer<List<JsonNode>> onListed;
   private Cancellable listing = Cancellable.NONE;
@@ -37,13 +37,13 @@ final class ListRefresher {
       Supplier<CompletableFuture<List<JsonNode>>> list,
       SerialQueue queue,
       Timer timer,
-      Backoff backoff,
+      Outage outage,
       Consumer<List<JsonNode>> onListed) {
     this.server = server;
     this.list = list;
     this.queue = queue;
     this.timer = timer;
-    this.backoff = backoff;
+    this.outage = outage;
     this.onListed = onListed;
   }
 
@@ -75,7 +75,7 @@ final class ListRefresher {
 
   private void listed(List<JsonNode> items) {
     failing = false;
-    backoff.reset();
+    outage.end();
     timer.set(SPACING, this::listIfStale);
     onListed.accept(items);
   }
@@ -89,7 +89,7 @@ final class ListRefresher {
     }
     failing = true;
     stale = true;
-    timer.set(backoff.next(), this::listIfStale);
+    timer.set(outage.nextDelay(), this::listIfStale);
   }
 
   private void unlessStopped(Runnable task) {

@@ -47,7 +47,7 @@ final class ServerSupervisor {
   private final Target target;
   private final Set<Interest> interests = new CopyOnWriteArraySet<>();
   private final Calls calls;
-  private final Backoff backoff;
+  private final Outage outage;
   private final Timer retry;
   private final Timer idleStop;
 
@@ -70,7 +70,7 @@ final class ServerSupervisor {
     this.onStatus = onStatus;
     target = shared.connector.target(launch, key.provider(), key.root());
     calls = new Calls(launch, queue, scheduler, events);
-    backoff = new Backoff(settings, scheduler, shared.random);
+    outage = new Outage(settings, scheduler, shared.random);
     retry = new Timer(queue, scheduler);
     idleStop = new Timer(queue, scheduler);
   }
@@ -120,7 +120,7 @@ final class ServerSupervisor {
           wasDropped |= active != null;
           letGo();
           target.forgetHabits();
-          backoff.reset();
+          outage.end();
           state = ServerState.PENDING;
           begin(new Attempt());
         });
@@ -143,7 +143,7 @@ final class ServerSupervisor {
           if (active != null) {
             active.health.probe(true);
           } else if (attempt == null && state != ServerState.IDLE) {
-            backoff.reset();
+            outage.end();
             queueAttempt();
           }
         });
@@ -272,7 +272,7 @@ final class ServerSupervisor {
     // A server can crash just after its handshake, so only lasting proves it sound.
     if (scheduler.elapsed().minus(lost.since).compareTo(settings.duration(Setting.STABLE_AFTER))
         >= 0) {
-      backoff.reset();
+      outage.end();
     }
     wasDropped = true;
     letGo();
@@ -282,7 +282,7 @@ final class ServerSupervisor {
 
   private void degrade(Failure failure) {
     lastFailure = failure;
-    retryIn(Comparators.max(backoff.next(), failure.retryAfter()), this::queueAttempt);
+    retryIn(Comparators.max(outage.nextDelay(), failure.retryAfter()), this::queueAttempt);
     enter(failure.needsAuth() ? ServerState.NEEDS_AUTH : ServerState.DEGRADED);
   }
 
@@ -385,7 +385,7 @@ final class ServerSupervisor {
           () -> connection.list(kind),
           queue,
           new Timer(queue, scheduler),
-          new Backoff(settings, scheduler, shared.random),
+          new Outage(settings, scheduler, shared.random),
           items -> {
             listing = requireNonNull(listing).with(kind, items);
             enter(state);

@@ -3,6 +3,7 @@ package dev.pluginhost.transport.http;
 import com.google.common.collect.Comparators;
 import dev.pluginhost.api.transport.CloseReason;
 import dev.pluginhost.api.transport.TransportListener;
+import dev.pluginhost.concurrent.Backoff;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
@@ -34,7 +35,7 @@ final class NoticeStream extends Bookmark {
   private final Scheduler scheduler;
   private final Consumer<byte[]> onMessage;
   private final AtomicBoolean started = new AtomicBoolean();
-  private volatile Duration delay = FIRST_DELAY;
+  private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY);
   private volatile boolean offered;
   private volatile boolean refused;
   private volatile Cancellable timer = Cancellable.NONE;
@@ -125,10 +126,9 @@ final class NoticeStream extends Bookmark {
 
   private void reopen(Duration opened, Exchange ended) {
     if (scheduler.elapsed().minus(opened).compareTo(STABLE_AFTER) >= 0) {
-      delay = FIRST_DELAY;
+      backoff.reset();
     }
-    Duration wait = Comparators.max(delay, pauseAfter(ended));
-    delay = Comparators.min(delay.multipliedBy(2), LONGEST_DELAY);
+    Duration wait = Comparators.max(backoff.next(), pauseAfter(ended));
     timer = scheduler.schedule(wait, this::open);
   }
 }

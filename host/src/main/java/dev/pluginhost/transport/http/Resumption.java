@@ -2,6 +2,7 @@ package dev.pluginhost.transport.http;
 
 import com.google.common.collect.Comparators;
 import dev.pluginhost.api.transport.SendOutcome;
+import dev.pluginhost.concurrent.Backoff;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
@@ -33,7 +34,7 @@ final class Resumption {
   private final Answer answer;
   private final Scheduler scheduler;
   private final CompletableFuture<SendOutcome> verdict = new CompletableFuture<>();
-  private volatile Duration delay = FIRST_DELAY;
+  private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY);
   private volatile Duration waitedInVain = Duration.ZERO;
   private volatile Cancellable pending = Cancellable.NONE;
 
@@ -62,8 +63,7 @@ final class Resumption {
   }
 
   private synchronized void reopenAfter(Exchange ended) {
-    Duration wait = Comparators.max(delay, answer.pauseAfter(ended));
-    delay = Comparators.min(delay.multipliedBy(2), LONGEST_DELAY);
+    Duration wait = Comparators.max(backoff.next(), answer.pauseAfter(ended));
     waitedInVain = waitedInVain.plus(wait);
     await(scheduler.schedule(wait, this::open));
   }
@@ -93,7 +93,9 @@ final class Resumption {
   private void ended(Exchange exchange, boolean streamed, boolean advanced) {
     if (streamed) {
       waitedInVain = Duration.ZERO;
-      delay = advanced ? FIRST_DELAY : delay;
+      if (advanced) {
+        backoff.reset();
+      }
     }
     // A server that has not seen the old stream end yet says 409, or 400.
     boolean mayPass =

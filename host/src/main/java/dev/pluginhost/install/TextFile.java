@@ -1,14 +1,8 @@
 package dev.pluginhost.install;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.pluginhost.platform.DecodedText;
 import dev.pluginhost.platform.PrivateFiles;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.AclEntry;
@@ -16,7 +10,6 @@ import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,33 +18,23 @@ import java.util.stream.Stream;
 /**
  * One of an agent's files as it was read, which is written back in the same encoding.
  *
- * @param mark the byte order mark, if it has one
- * @param text empty if there is no such file
+ * @param saved has no text if there is no such file
  */
-record TextFile(Path path, Charset charset, String mark, String text) {
+record TextFile(Path path, DecodedText saved) {
   private static final int MAX_BYTES = 128 << 20;
-  private static final String MARK = "\uFEFF";
 
   static TextFile read(Path path) throws IOException {
     if (!Files.exists(path)) {
-      return new TextFile(path, UTF_8, "", "");
+      return new TextFile(path, DecodedText.of(new byte[0]));
     }
     if (!Files.isRegularFile(path) || Files.size(path) > MAX_BYTES) {
       throw new IOException("it is not a file of at most " + (MAX_BYTES >> 20) + " MB");
     }
-    byte[] bytes = Files.readAllBytes(path);
-    Charset charset =
-        Stream.of(UTF_16LE, UTF_16BE)
-            .filter(wide -> Arrays.equals(MARK.getBytes(wide), Arrays.copyOf(bytes, 2)))
-            .findFirst()
-            .orElse(UTF_8);
-    try {
-      String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      String mark = text.startsWith(MARK) ? MARK : "";
-      return new TextFile(path, charset, mark, text.substring(mark.length()));
-    } catch (CharacterCodingException e) {
-      throw new IOException("it is not valid " + charset + "; save it as UTF-8", e);
-    }
+    return new TextFile(path, DecodedText.of(Files.readAllBytes(path)));
+  }
+
+  String text() {
+    return saved.text();
   }
 
   Path backupPath() {
@@ -79,12 +62,12 @@ record TextFile(Path path, Charset charset, String mark, String text) {
 
   /** For the owner only, since agents' config holds credentials. */
   void backUp() throws IOException {
-    PrivateFiles.write(backupPath(), (mark + text).getBytes(charset));
+    PrivateFiles.write(backupPath(), saved.encode(text()));
   }
 
   /** Keeps the file's permissions, and writes through a link, as a folder of dotfiles has them. */
   void replace(String next) throws IOException {
-    byte[] bytes = (mark + next).getBytes(charset);
+    byte[] bytes = saved.encode(next);
     if (!Files.exists(path)) {
       PrivateFiles.write(path, bytes);
       return;

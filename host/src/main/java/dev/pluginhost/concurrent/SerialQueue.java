@@ -5,6 +5,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,20 +18,27 @@ public final class SerialQueue implements Executor {
   private static final Logger log = LoggerFactory.getLogger(SerialQueue.class);
 
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-  private final AtomicBoolean running = new AtomicBoolean();
+  private final AtomicReference<@Nullable Thread> runner = new AtomicReference<>();
 
   @Override
   public void execute(Runnable task) {
     tasks.add(task);
-    while (!tasks.isEmpty() && running.compareAndSet(false, true)) {
+    while (!tasks.isEmpty() && runner.compareAndSet(null, Thread.currentThread())) {
       try {
         for (Runnable next = tasks.poll(); next != null; next = tasks.poll()) {
           run(next);
         }
       } finally {
-        running.set(false);
+        runner.set(null);
       }
     }
+  }
+
+  /**
+   * For state that only this queue's tasks may touch. It checks with assertions on, as in tests.
+   */
+  public void assertInside() {
+    assert Thread.currentThread().equals(runner.get()) : "confined state was touched from outside";
   }
 
   /**
@@ -53,7 +62,9 @@ public final class SerialQueue implements Executor {
   private static void run(Runnable task) {
     try {
       task.run();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
+      // The thread only happened to bring a task, and must go on to those that wait behind this
+      // one.
       log.error("An internal task failed", e);
     }
   }

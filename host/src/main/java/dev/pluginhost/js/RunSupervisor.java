@@ -117,6 +117,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   }
 
   private void admit(CompletableFuture<R> call) {
+    queue.assertInside();
     Optional<R> run = current();
     if (closing) {
       call.completeExceptionally(ScriptException.notRun(UNLOADED));
@@ -141,6 +142,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   }
 
   private void load(int inARow) {
+    queue.assertInside();
     waiters.addAll(latecomers);
     latecomers.clear();
     Attempt<R> begun = new Attempt<>(owner.newRun(), inARow);
@@ -170,6 +172,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   }
 
   private void succeeded(Attempt<R> ended) {
+    queue.assertInside();
     if (!ended.equals(attempt)) {
       return;
     }
@@ -186,6 +189,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   }
 
   private void failed(Attempt<R> ended, Throwable failure) {
+    queue.assertInside();
     if (!ended.equals(attempt)) {
       return;
     }
@@ -219,6 +223,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   }
 
   private void lost(R run, String reason) {
+    queue.assertInside();
     if (run.equals(loaded) && !closing) {
       degradation = reason;
       owner.onEnded(reason);

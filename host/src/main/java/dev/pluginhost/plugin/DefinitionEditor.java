@@ -43,6 +43,7 @@ final class DefinitionEditor {
 
   /** Starts a pass if tools or hooks have changed. */
   void follow(Collection<PluginSlot> slots) {
+    queue.assertInside();
     List<Input> now = new ArrayList<>();
     boolean hookIsComing = false;
     for (PluginSlot slot : slots) {

@@ -178,6 +178,7 @@ final class PluginSlot {
 
   /** Loads again if the plugin differs from the version that was last tried. */
   void refresh(PluginScanner.Found now, Map<Path, String> stamps) {
+    queue.assertInside();
     boolean changed =
         !now.fingerprint().equals(found.fingerprint())
             || importedByLatest.entrySet().stream()
@@ -193,6 +194,7 @@ final class PluginSlot {
   }
 
   void load() {
+    queue.assertInside();
     abandonAttempt();
     waiters.addAll(latecomers);
     latecomers.clear();
@@ -239,6 +241,7 @@ final class PluginSlot {
   }
 
   void remove() {
+    queue.assertInside();
     abandonAttempt();
     if (running != null) {
       running.retire();
@@ -260,6 +263,7 @@ final class PluginSlot {
   }
 
   private void succeeded(PluginInstance instance) {
+    queue.assertInside();
     if (attempt == null || attempt.instance() != instance) {
       return;
     }
@@ -283,6 +287,7 @@ final class PluginSlot {
   }
 
   private void failed(PluginInstance instance, String reason, boolean mayPass) {
+    queue.assertInside();
     if (attempt == null || attempt.instance() != instance) {
       return;
     }

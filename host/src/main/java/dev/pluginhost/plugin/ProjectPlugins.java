@@ -161,6 +161,7 @@ public final class ProjectPlugins implements AutoCloseable {
   }
 
   private void apply(PluginScanner.Scan scan) {
+    queue.assertInside();
     if (closed) {
       return;
     }
@@ -207,6 +208,7 @@ public final class ProjectPlugins implements AutoCloseable {
   }
 
   private void publishSnapshot() {
+    queue.assertInside();
     if (closed) {
       return;
     }

@@ -58,6 +58,7 @@ final class Calls {
 
   /** Returns false if it was refused. Waiting for a reconnect spends the call's own time. */
   boolean add(Request request) {
+    queue.assertInside();
     int limit = launch.settings().count(Setting.MAX_CALLS);
     if (open.size() >= limit) {
       request.reply.complete(
@@ -137,11 +138,13 @@ final class Calls {
   }
 
   private void enqueue(Call call) {
+    queue.assertInside();
     call.attemptsBefore = attemptCount;
     waiting.add(call);
   }
 
   private void send(Call call, Connection connection) {
+    queue.assertInside();
     if (call.request.reply.isDone()) {
       remove(call);
       return;
@@ -169,6 +172,7 @@ final class Calls {
   }
 
   private void conclude(Call call, Connection connection, Outcome outcome) {
+    queue.assertInside();
     if (!isOpen(call)) {
       return;
     }
@@ -248,6 +252,7 @@ final class Calls {
   }
 
   private void remove(Call call) {
+    queue.assertInside();
     if (open.remove(call.request, call)) {
       waiting.remove(call);
       call.timer.cancel();

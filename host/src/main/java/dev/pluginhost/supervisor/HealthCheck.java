@@ -70,6 +70,7 @@ final class HealthCheck {
   }
 
   void probe(boolean holdCalls) {
+    queue.assertInside();
     if (probe != null) {
       probe.holdsCalls |= holdCalls;
       return;
@@ -99,6 +100,7 @@ final class HealthCheck {
   }
 
   void stop() {
+    queue.assertInside();
     timer.cancel();
     if (probe != null) {
       probe.questions.forEach(question -> question.cancel(true));
@@ -135,6 +137,7 @@ final class HealthCheck {
   }
 
   private void heard(Probe answered) {
+    queue.assertInside();
     if (answered.equals(probe)) {
       stop();
       awaitSilence();

@@ -99,6 +99,7 @@ final class Leases {
    * many agents have a process already.
    */
   Optional<ServerSupervisor> use(Request request) {
+    queue.assertInside();
     Optional<Supervisors.Lease> lease = leaseFor(request);
     shown = lease.orElse(shown);
     return lease.map(Supervisors.Lease::supervisor);
@@ -117,6 +118,7 @@ final class Leases {
 
   /** Ends the process of one agent. */
   void release(String sessionId) {
+    queue.assertInside();
     AgentLease own = byAgent.remove(sessionId);
     if (own != null) {
       shown = own.lease().equals(shown) ? agentsLeases().findAny().orElse(common) : shown;
@@ -126,6 +128,7 @@ final class Leases {
   }
 
   void releaseAll() {
+    queue.assertInside();
     sweep.cancel();
     common.release();
     agentsLeases().forEach(Supervisors.Lease::release);

@@ -48,6 +48,7 @@ final class ListRefresher {
   }
 
   void refresh() {
+    queue.assertInside();
     stale = true;
     if (!busy) {
       listIfStale();

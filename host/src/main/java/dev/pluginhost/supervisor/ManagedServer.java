@@ -208,6 +208,7 @@ public final class ManagedServer {
   }
 
   private void apply() {
+    queue.assertInside();
     boolean on = !closed && command.orElse(plan.enabled());
     Leases old = leases;
     if (on && plan instanceof Plan.Run run) {

@@ -3,11 +3,7 @@ package dev.pluginhost.supervisor;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Comparators;
-import com.google.common.collect.Sets;
-import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.config.Launch;
@@ -15,13 +11,11 @@ import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import dev.pluginhost.connection.Connection;
 import dev.pluginhost.connection.Failure;
-import dev.pluginhost.connection.FailureException;
 import dev.pluginhost.connection.ListKind;
 import dev.pluginhost.connection.Listing;
 import dev.pluginhost.connection.Target;
+import dev.pluginhost.connection.Wishes;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,9 +26,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps one {@link Launch} connected, from {@link #start} to {@link #stop}.
  *
- * <p>Every event passes through one queue, and first checks that its connection is still the
- * current attempt or the active one. That is the fence: whatever a replaced connection reports
- * later changes nothing.
+ * <p>{@link Dialler} makes connections, {@link Calls} sends on them, {@link HealthCheck} watches
+ * them, and this class holds the state between the three. Every event passes through one queue, and
+ * first checks that its connection is still the current attempt or the active one. That is the
+ * fence: whatever a replaced connection reports later changes nothing.
  */
 final class ServerSupervisor {
   private final Launch launch;
@@ -47,17 +42,13 @@ final class ServerSupervisor {
   private final Target target;
   private final Set<Interest> interests = new CopyOnWriteArraySet<>();
   private final Calls calls;
-  private final Outage outage;
-  private final Timer retry;
+  private final Dialler dialler;
   private final Timer idleStop;
 
   private ServerState state = ServerState.PENDING;
-  private @Nullable Attempt attempt;
   private @Nullable Active active;
   private @Nullable Failure lastFailure;
-  private @Nullable Instant nextRetry;
   private @Nullable Listing listing;
-  private Duration earliestAttempt = Duration.ZERO;
   private boolean wasDropped;
   private int restarts;
   private boolean stopped;
@@ -70,8 +61,7 @@ final class ServerSupervisor {
     this.onStatus = onStatus;
     target = shared.connector.target(launch, key.provider(), key.root());
     calls = new Calls(launch, queue, scheduler, events);
-    outage = new Outage(settings, scheduler, shared.random);
-    retry = new Timer(queue, scheduler);
+    dialler = new Dialler(key, shared, queue, new Dialling());
     idleStop = new Timer(queue, scheduler);
   }
 
@@ -81,8 +71,8 @@ final class ServerSupervisor {
         () -> {
           if (toolsKnown && settings.flag(Setting.LAZY)) {
             enter(ServerState.IDLE);
-          } else if (attempt == null && active == null) {
-            queueAttempt();
+          } else if (!dialler.hasAttempt() && active == null) {
+            dialler.dialInTurn();
           }
         });
   }
@@ -120,9 +110,9 @@ final class ServerSupervisor {
           wasDropped |= active != null;
           letGo();
           target.forgetHabits();
-          outage.end();
+          dialler.resetBackoff();
           state = ServerState.PENDING;
-          begin(new Attempt());
+          dialler.dialNow();
         });
   }
 
@@ -142,9 +132,9 @@ final class ServerSupervisor {
         () -> {
           if (active != null) {
             active.health.probe(true);
-          } else if (attempt == null && state != ServerState.IDLE) {
-            outage.end();
-            queueAttempt();
+          } else if (!dialler.hasAttempt() && state != ServerState.IDLE) {
+            dialler.resetBackoff();
+            dialler.dialInTurn();
           }
         });
   }
@@ -172,6 +162,7 @@ final class ServerSupervisor {
   }
 
   private void serveWaiting() {
+    queue.assertInside();
     if (!calls.anyWaiting()) {
       return;
     }
@@ -181,98 +172,16 @@ final class ServerSupervisor {
       if (!active.health.holdsCalls()) {
         calls.sendWaiting(active.connection);
       }
-    } else if (attempt == null) {
-      connectForCalls();
-    } else if (attempt.begun == null) {
-      begin(attempt);
-    } else if (isStuck(attempt, attempt.begun)) {
-      letGo();
-      Attempt replacement = new Attempt();
-      replacement.replacesAnother = true;
-      begin(replacement);
-    }
-  }
-
-  /**
-   * A dial into a dead network hangs on after it is back. Replacing only once lets a slow server
-   * finish.
-   */
-  private boolean isStuck(Attempt current, Duration begun) {
-    return launch.endpoint() instanceof Endpoint.Remote
-        && !current.replacesAnother
-        && scheduler.elapsed().minus(begun).compareTo(settings.duration(Setting.ATTEMPT_PATIENCE))
-            >= 0;
-  }
-
-  private void connectForCalls() {
-    Duration wait = earliestAttempt.minus(scheduler.elapsed());
-    if (wait.isNegative() || wait.isZero()) {
-      begin(new Attempt());
     } else {
-      retryIn(wait, () -> begin(new Attempt()));
-      enter(state);
+      dialler.dialForCall();
     }
-  }
-
-  private void retryIn(Duration delay, Runnable action) {
-    nextRetry = scheduler.now().plus(delay);
-    retry.set(delay, action);
-  }
-
-  private void queueAttempt() {
-    retry.cancel();
-    Attempt queued = new Attempt();
-    attempt = queued;
-    queued.place =
-        shared.gate.enter(
-            settings.duration(Setting.ATTEMPT_PATIENCE),
-            () -> ifCurrent(queued, () -> begin(queued)));
-  }
-
-  private void begin(Attempt next) {
-    if (next.begun != null) {
-      return;
-    }
-    retry.cancel();
-    nextRetry = null;
-    attempt = next;
-    next.begun = scheduler.elapsed();
-    calls.onAttemptBegun();
-    enter(state == ServerState.IDLE ? ServerState.PENDING : state);
-    Futures.whenDone(
-        next.connection.start(Interest.sum(interests)),
-        offered -> ifCurrent(next, () -> connected(next, offered)),
-        thrown -> ifCurrent(next, () -> failed(next, FailureException.failureOf(thrown))));
-  }
-
-  private void connected(Attempt done, Listing offered) {
-    attempt = null;
-    done.place.cancel();
-    active = new Active(done.connection);
-    earliestAttempt = Duration.ZERO;
-    listing = offered;
-    restarts += wasDropped ? 1 : 0;
-    wasDropped = false;
-    done.connection.wish(Interest.sum(interests));
-    active.lists.refresh(Sets.union(done.changed, offered.missing()));
-    enter(ServerState.CONNECTED);
-    serveWaiting();
-    stopWhenIdle();
-  }
-
-  private void failed(Attempt done, Failure failure) {
-    earliestAttempt = requireNonNull(done.begun).plus(settings.duration(Setting.ATTEMPT_SPACING));
-    letGo();
-    degrade(failure);
-    calls.onAttemptFailed(failure);
-    serveWaiting();
   }
 
   private void dropped(Active lost, Failure failure) {
     // A server can crash just after its handshake, so only lasting proves it sound.
     if (scheduler.elapsed().minus(lost.since).compareTo(settings.duration(Setting.STABLE_AFTER))
         >= 0) {
-      outage.end();
+      dialler.resetBackoff();
     }
     wasDropped = true;
     letGo();
@@ -282,7 +191,7 @@ final class ServerSupervisor {
 
   private void degrade(Failure failure) {
     lastFailure = failure;
-    retryIn(Comparators.max(outage.nextDelay(), failure.retryAfter()), this::queueAttempt);
+    dialler.dialAfterBackoff(failure);
     enter(failure.needsAuth() ? ServerState.NEEDS_AUTH : ServerState.DEGRADED);
   }
 
@@ -304,14 +213,8 @@ final class ServerSupervisor {
 
   /** Fences whatever is under way. */
   private void letGo() {
-    retry.cancel();
-    nextRetry = null;
     idleStop.cancel();
-    if (attempt != null) {
-      attempt.place.cancel();
-      attempt.connection.close(Failure.of("the attempt was given up"));
-      attempt = null;
-    }
+    dialler.giveUp();
     if (active != null) {
       active.health.stop();
       active.lists.stop();
@@ -322,6 +225,7 @@ final class ServerSupervisor {
   }
 
   private void enter(ServerState next) {
+    queue.assertInside();
     state = next;
     onStatus.accept(status());
   }
@@ -333,18 +237,9 @@ final class ServerSupervisor {
         state,
         last.filter(failure -> down),
         last,
-        Optional.ofNullable(nextRetry),
+        dialler.nextRetry(),
         restarts,
         Optional.ofNullable(listing));
-  }
-
-  private void ifCurrent(Attempt expected, Runnable task) {
-    queue.execute(
-        () -> {
-          if (expected.equals(attempt)) {
-            task.run();
-          }
-        });
   }
 
   private void unlessStopped(Runnable task) {
@@ -354,17 +249,6 @@ final class ServerSupervisor {
             task.run();
           }
         });
-  }
-
-  /** A connection that is not published yet. */
-  private final class Attempt {
-    final Connection connection = shared.connector.create(target, events);
-    Cancellable place = Cancellable.NONE;
-    boolean replacesAnother;
-    final Set<ListKind> changed = new HashSet<>();
-
-    /** Null while it waits at the gate. */
-    @Nullable Duration begun;
   }
 
   /** The connection that calls go to. */
@@ -393,6 +277,49 @@ final class ServerSupervisor {
     }
   }
 
+  private final class Dialling implements Dialler.Listener {
+    @Override
+    public Connection newConnection() {
+      return shared.connector.create(target, events);
+    }
+
+    @Override
+    public Wishes wishes() {
+      return Interest.sum(interests);
+    }
+
+    @Override
+    public void onBegun() {
+      calls.onAttemptBegun();
+      enter(state == ServerState.IDLE ? ServerState.PENDING : state);
+    }
+
+    @Override
+    public void onRetryMoved() {
+      enter(state);
+    }
+
+    @Override
+    public void onConnected(Connection connection, Listing offered, Set<ListKind> stale) {
+      active = new Active(connection);
+      listing = offered;
+      restarts += wasDropped ? 1 : 0;
+      wasDropped = false;
+      connection.wish(wishes());
+      active.lists.refresh(stale);
+      enter(ServerState.CONNECTED);
+      serveWaiting();
+      stopWhenIdle();
+    }
+
+    @Override
+    public void onFailed(Failure failure) {
+      degrade(failure);
+      calls.onAttemptFailed(failure);
+      serveWaiting();
+    }
+  }
+
   /** What the parts report. Only a connection's events come from outside the queue. */
   private final class Events implements Connection.Observer, Calls.Listener, HealthCheck.Listener {
     @Override
@@ -401,8 +328,8 @@ final class ServerSupervisor {
           () -> {
             if (active != null && active.connection.equals(connection)) {
               dropped(active, failure);
-            } else if (attempt != null && attempt.connection.equals(connection)) {
-              failed(attempt, failure);
+            } else {
+              dialler.onLost(connection, failure);
             }
           });
     }
@@ -413,8 +340,8 @@ final class ServerSupervisor {
           () -> {
             if (active != null && active.connection.equals(connection)) {
               active.lists.refresh(kinds);
-            } else if (attempt != null && attempt.connection.equals(connection)) {
-              attempt.changed.addAll(kinds);
+            } else {
+              dialler.onListsChanged(connection, kinds);
             }
           });
     }

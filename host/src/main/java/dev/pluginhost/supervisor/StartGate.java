@@ -46,6 +46,7 @@ final class StartGate {
   }
 
   private void admit() {
+    queue.assertInside();
     while (admitted.size() < places && !waiting.isEmpty()) {
       Ticket next = waiting.iterator().next();
       waiting.remove(next);

@@ -17,11 +17,12 @@ final class Timer {
   }
 
   void set(Duration delay, Runnable task) {
-    pending.cancel();
+    cancel();
     pending = queue.schedule(scheduler, delay, task);
   }
 
   void cancel() {
+    queue.assertInside();
     pending.cancel();
   }
 }

@@ -21,7 +21,7 @@ public final class ProcessHost {
 
   public static Host create(Environment environment, Optional<HttpOptions> http, Level level) {
     Secrets secrets = new Secrets();
-    Logs.installForHost(level, secrets, environment);
+    Logs.installForHost(level, new ConfiguredFormatter(environment, secrets), environment.state());
     // Whatever a Java plugin prints must stay out of the protocol.
     System.setOut(System.err);
     Host host = Host.create(LoginPath.complete(environment), secrets, http);

@@ -4,8 +4,6 @@ import com.google.common.collect.Comparators;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Scheduler;
-import dev.pluginhost.config.Setting;
-import dev.pluginhost.config.Settings;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -17,21 +15,20 @@ import java.util.function.Supplier;
 public final class Deadline {
   private final Scheduler clock;
   private final Duration arrived;
-  private final Duration timeout;
-  private final Duration cap;
+  private final Limit timeout;
+  private final Limit cap;
   private volatile Duration due;
 
+  /** A length of time, and the setting that gave it. */
+  public record Limit(Duration length, String setting) {}
+
   /** For a call that came when {@code clock} showed {@code arrived}. */
-  public Deadline(Scheduler clock, Duration arrived, Settings settings) {
+  public Deadline(Scheduler clock, Duration arrived, Limit timeout, Limit cap) {
     this.clock = clock;
     this.arrived = arrived;
-    this.timeout = settings.duration(Setting.EXECUTION_TIMEOUT);
-    this.cap = Comparators.max(timeout, settings.duration(Setting.EXECUTION_CAP));
-    this.due = timeout;
-  }
-
-  public static Deadline fromNow(Scheduler clock, Settings settings) {
-    return new Deadline(clock, clock.elapsed(), settings);
+    this.timeout = timeout;
+    this.cap = cap.length().compareTo(timeout.length()) > 0 ? cap : timeout;
+    this.due = timeout.length();
   }
 
   public Duration age() {
@@ -49,16 +46,16 @@ public final class Deadline {
 
   /** Progress gives the call its whole timeout again, as far as the cap allows. */
   public void restart() {
-    due = Comparators.min(age().plus(timeout), cap);
+    due = Comparators.min(age().plus(timeout.length()), cap.length());
   }
 
   /** Its length and the setting behind it, to follow "within". */
   public String describe() {
-    return due.equals(cap) && !cap.equals(timeout)
+    return due.equals(cap.length()) && !cap.equals(timeout)
         ? "the call's cap of %d ms (pluginHost.%s)"
-            .formatted(cap.toMillis(), Setting.EXECUTION_CAP.key())
+            .formatted(cap.length().toMillis(), cap.setting())
         : "the call's deadline of %d ms (timeout, or pluginHost.%s)"
-            .formatted(timeout.toMillis(), Setting.EXECUTION_TIMEOUT.key());
+            .formatted(timeout.length().toMillis(), timeout.setting());
   }
 
   /** Words an expiry before the tool was reached. {@code where} follows "It was". */

@@ -91,7 +91,7 @@ final class McpCommand {
       @Parameters(paramLabel = "SERVER", description = "Its name or URL.") String server)
       throws IOException, ConfigException {
     Shell shell = options.shell();
-    LoginCommands commands = new LoginCommands(shell);
+    LoginCommands commands = new LoginCommands(shell.environment());
     Endpoint.Remote remote = commands.find(server, options.directory());
     List<String> scopes =
         commands.login(remote, !noBrowser, options.json() ? shell.err() : shell.out());
@@ -111,7 +111,7 @@ final class McpCommand {
       @Parameters(paramLabel = "SERVER", description = "Its name or URL.") String server)
       throws IOException, ConfigException {
     Shell shell = options.shell();
-    LoginCommands commands = new LoginCommands(shell);
+    LoginCommands commands = new LoginCommands(shell.environment());
     Endpoint.Remote remote = commands.find(server, options.directory());
     boolean removed = commands.logout(remote);
     if (removed) {

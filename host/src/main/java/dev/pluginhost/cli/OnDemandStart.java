@@ -3,6 +3,7 @@ package dev.pluginhost.cli;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.client.CommandException;
 import dev.pluginhost.client.HostClient;
+import dev.pluginhost.config.NetworkVariables;
 import dev.pluginhost.http.AccessToken;
 import dev.pluginhost.http.HttpOptions;
 import dev.pluginhost.json.Json;
@@ -59,7 +60,7 @@ final class OnDemandStart implements AutoCloseable {
    * Nor may the agent that happens to start it switch off certificate checks for all others.
    */
   Environment environment() {
-    return user.in(user.state()).without("NODE_TLS_REJECT_UNAUTHORIZED");
+    return user.in(user.state()).without(NetworkVariables.TLS_CHECKS);
   }
 
   /** The last port, or at first the default one; any free one if that is taken. */

@@ -11,6 +11,7 @@ import dev.pluginhost.dashboard.DashboardCommand;
 import dev.pluginhost.demo.DemoCommand;
 import dev.pluginhost.install.InstallCommand;
 import dev.pluginhost.install.UninstallCommand;
+import dev.pluginhost.oauth.LoginCommands;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.project.ProjectException;
@@ -106,6 +107,9 @@ public final class PluginHostCommand implements Shell.Holder {
       throw failure;
     }
     shell.err().println(HostIdentity.NAME + ": " + Text.oneLine(Text.of(failure)));
+    if (failure instanceof LoginCommands.AmbiguousNameException) {
+      return CommandException.USAGE;
+    }
     return failure instanceof CommandException known ? known.exitCode() : CommandException.FAILED;
   }
 

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.Maps;
 import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.json.Json;
-import dev.pluginhost.network.Network;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import java.net.URI;
@@ -198,7 +197,7 @@ final class ServerEntryReader {
           directory,
           name,
           OAuthSettingsReader.read(name, entry.get("oauth"), findings),
-          Network.variablesIn(environment));
+          NetworkVariables.in(environment));
     } catch (URISyntaxException e) {
       throw fault("url", "is not a URL: " + e.getReason());
     }

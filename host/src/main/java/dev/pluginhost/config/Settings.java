@@ -2,6 +2,8 @@ package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
+import dev.pluginhost.call.Deadline;
+import dev.pluginhost.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,6 +18,19 @@ public record Settings(Map<Setting, JsonNode> values) {
 
   public Duration duration(Setting setting) {
     return Duration.ofMillis(get(setting).longValue());
+  }
+
+  /** The deadline of a call that came when {@code clock} showed {@code arrived}. */
+  public Deadline deadline(Scheduler clock, Duration arrived) {
+    return new Deadline(
+        clock,
+        arrived,
+        new Deadline.Limit(duration(Setting.EXECUTION_TIMEOUT), Setting.EXECUTION_TIMEOUT.key()),
+        new Deadline.Limit(duration(Setting.EXECUTION_CAP), Setting.EXECUTION_CAP.key()));
+  }
+
+  public Deadline deadlineFromNow(Scheduler clock) {
+    return deadline(clock, clock.elapsed());
   }
 
   public int count(Setting setting) {

@@ -19,7 +19,7 @@ public final class Revisions {
   private Revisions() {}
 
   /** Whether the host can go on with a server that answers {@code initialize} with this. */
-  static boolean suitsSession(String revision) {
+  public static boolean suitsSession(String revision) {
     return LEGACY.contains(revision) || revision.equals(FIRST_DRAFT);
   }
 }

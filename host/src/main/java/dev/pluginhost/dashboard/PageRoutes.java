@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** The page's own files. They are the same for everybody, and so need no token. */
-final class PageRoutes implements HttpRoute.Group {
-  static final String PAGE = "/dashboard";
+public final class PageRoutes implements HttpRoute.Group {
+  public static final String PAGE = "/dashboard";
 
   /** With Trusted Types and no policy, a browser refuses every way of parsing text as markup. */
   private static final String CONTENT_POLICY =

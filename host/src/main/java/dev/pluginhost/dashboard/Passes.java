@@ -19,8 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * buys a pass, which opens the dashboard's routes and no others. Passes are signed, so they work
  * after a restart and on every replica.
  */
-final class Passes implements Grant.Issuer {
-  static final Duration CODE_LIFETIME = Duration.ofMinutes(2);
+public final class Passes implements Grant.Issuer {
+  public static final Duration CODE_LIFETIME = Duration.ofMinutes(2);
   static final Duration PASS_LIFETIME = Duration.ofHours(12);
 
   private static final String PASS = "dashboard.";

@@ -13,8 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** The ways to a pass: by the admin token, or by a code that the admin token has bought. */
-final class SignInRoutes implements HttpRoute.Group {
-  static final String CODE = "/api/dashboard/code";
+public final class SignInRoutes implements HttpRoute.Group {
+  public static final String CODE = "/api/dashboard/code";
 
   private final Passes passes;
 

@@ -18,13 +18,11 @@ import dev.pluginhost.js.npm.PackageCache;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Secrets;
 import dev.pluginhost.platform.Text;
-import dev.pluginhost.plugin.PluginSource;
 import dev.pluginhost.process.ProcessModule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -67,8 +65,7 @@ public final class PluginUpdateCommand implements Callable<Integer> {
                 binder.bind(Environment.class).toInstance(environment);
                 binder.bind(Settings.class).toInstance(config.settings());
               });
-      Set<Dependencies> wanted =
-          select(injector.getInstance(JsPluginLoader.class).discover(config));
+      Set<Dependencies> wanted = select(injector.getInstance(DeclaredPackages.class), config);
       if (wanted.isEmpty()) {
         shell.print("No plugin has packages to update");
       }
@@ -86,20 +83,14 @@ public final class PluginUpdateCommand implements Callable<Integer> {
     }
   }
 
-  private Set<Dependencies> select(List<PluginSource> sources) throws IOException {
+  private Set<Dependencies> select(DeclaredPackages declared, PluginConfig config)
+      throws IOException {
     for (String id : ids) {
-      if (sources.stream().noneMatch(source -> source.id().equals(id))) {
+      if (!declared.pluginIds(config).contains(id)) {
         throw new CommandException(CommandException.USAGE, "There is no JavaScript plugin " + id);
       }
     }
-    Set<Dependencies> selected = new LinkedHashSet<>();
-    for (PluginSource source : sources) {
-      if (ids.isEmpty() || ids.contains(source.id())) {
-        selected.add(((JsPluginSource) source).packages());
-      }
-    }
-    selected.removeIf(packages -> packages.ranges().isEmpty());
-    return selected;
+    return declared.of(config, id -> ids.isEmpty() || ids.contains(id));
   }
 
   private static void update(Dependencies packages, PackageCache cache, Duration limit, Shell shell)

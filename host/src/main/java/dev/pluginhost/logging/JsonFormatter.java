@@ -13,10 +13,10 @@ import java.util.logging.Formatter;
 import java.util.logging.LogRecord;
 
 /** One JSON object per entry and line, with secrets masked. */
-final class JsonFormatter extends Formatter {
+public final class JsonFormatter extends Formatter {
   private final Secrets secrets;
 
-  JsonFormatter(Secrets secrets) {
+  public JsonFormatter(Secrets secrets) {
     this.secrets = secrets;
   }
 

@@ -11,10 +11,10 @@ import java.util.logging.LogRecord;
 /**
  * One line per entry, with secrets masked. Only a stack trace follows on further, indented lines.
  */
-final class LineFormatter extends Formatter {
+public final class LineFormatter extends Formatter {
   private final Secrets secrets;
 
-  LineFormatter(Secrets secrets) {
+  public LineFormatter(Secrets secrets) {
     this.secrets = secrets;
   }
 

@@ -2,7 +2,6 @@ package dev.pluginhost.logging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.Secrets;
 import dev.pluginhost.platform.WriteFailures;
@@ -54,11 +53,10 @@ public final class Logs {
     install(level, new LineFormatter(secrets));
   }
 
-  /** Logs to stderr and to the host's log folder, in the format that the global config names. */
-  public static void installForHost(Level level, Secrets secrets, Environment environment) {
-    Formatter format = new ConfiguredFormatter(environment, secrets);
+  /** Logs to stderr, and to the log folder in {@code state}. */
+  public static void installForHost(Level level, Formatter format, Path state) {
     install(level, format);
-    addFile(environment.state(), format);
+    addFile(state, format);
   }
 
   private static void install(Level level, Formatter format) {

@@ -3,17 +3,14 @@ package dev.pluginhost.network;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
+import dev.pluginhost.config.NetworkVariables;
 import dev.pluginhost.platform.Environment;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
-import java.nio.file.InvalidPathException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -24,10 +21,6 @@ import javax.net.ssl.SSLContext;
 public final class Network {
   private static final Pattern LIST_SEPARATOR = Pattern.compile("[,\\s]+");
 
-  private static final Pattern PROXY_VARIABLE = Pattern.compile("(?i)(https?|no)_proxy");
-
-  static final String TLS_CHECKS = "NODE_TLS_REJECT_UNAUTHORIZED";
-
   private final Environment environment;
   private final Supplier<SSLContext> tls;
 
@@ -36,36 +29,9 @@ public final class Network {
     this.tls = Suppliers.memoize(() -> TrustedCertificates.context(environment));
   }
 
-  /** The variables that count, with files by their whole path. */
-  public static Map<String, String> variablesIn(Environment environment) {
-    Map<String, String> variables =
-        new HashMap<>(
-            Maps.filterKeys(environment.variables(), PROXY_VARIABLE.asMatchPredicate()::test));
-    if (!checksCertificates(environment)) {
-      variables.put(TLS_CHECKS, "0");
-    }
-    for (String name : TrustedCertificates.VARIABLES) {
-      try {
-        environment
-            .get(name)
-            .ifPresent(
-                file ->
-                    variables.put(
-                        name, environment.resolve(environment.directory(), file).toString()));
-      } catch (InvalidPathException warnedOfWhenItIsRead) {
-        variables.put(name, environment.get(name).orElseThrow());
-      }
-    }
-    return variables;
-  }
-
   /** False if the environment says, in Node's way, to accept any certificate. */
   public boolean checksCertificates() {
-    return checksCertificates(environment);
-  }
-
-  private static boolean checksCertificates(Environment environment) {
-    return !environment.get(TLS_CHECKS).equals(Optional.of("0"));
+    return NetworkVariables.checksCertificates(environment);
   }
 
   /** Trusts the certificates of the JVM, and those that the environment names. */

@@ -2,6 +2,7 @@ package dev.pluginhost.network;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.pluginhost.config.NetworkVariables;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import java.io.ByteArrayInputStream;
@@ -27,7 +28,6 @@ import org.slf4j.LoggerFactory;
 /** Adds the certificates of the system and those that the environment names to the JVM's. */
 final class TrustedCertificates {
   private static final Logger log = LoggerFactory.getLogger(TrustedCertificates.class);
-  static final List<String> VARIABLES = List.of("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE");
   private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]++)-");
 
   private TrustedCertificates() {}
@@ -55,7 +55,7 @@ final class TrustedCertificates {
 
   static List<Certificate> added(Environment environment) {
     List<Certificate> added = new ArrayList<>(ofSystem(environment.os()));
-    for (String variable : VARIABLES) {
+    for (String variable : NetworkVariables.CERTIFICATES) {
       environment.get(variable).ifPresent(file -> added.addAll(read(environment, variable, file)));
     }
     return added;

@@ -129,7 +129,7 @@ public final class Urls {
                     .filter(url -> origin(url).equals("https://" + host(from))));
   }
 
-  static Optional<String> rawUserInfo(URI url) {
+  public static Optional<String> rawUserInfo(URI url) {
     return part(url, "user");
   }
 

@@ -8,6 +8,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.concurrent.Lifecycle;
+import dev.pluginhost.config.NetworkVariables;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.platform.Text;
 import java.io.EOFException;
@@ -68,7 +69,7 @@ public final class WebClient implements AutoCloseable {
   private static final Pattern ONE_LABEL = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
 
   private static final String OR_UNCHECKED =
-      ", or " + Network.TLS_CHECKS + "=0 switches all such checks off";
+      ", or " + NetworkVariables.TLS_CHECKS + "=0 switches all such checks off";
 
   private final Network network;
 
@@ -108,7 +109,7 @@ public final class WebClient implements AutoCloseable {
       log.warn(
           "The certificate of {} is not checked, since {} is 0: anybody on the way can read and change what is sent",
           Urls.origin(url),
-          Network.TLS_CHECKS);
+          NetworkVariables.TLS_CHECKS);
     }
     Optional<URI> proxy = network.proxyFor(url);
     if (proxy.isPresent()) {

@@ -3,8 +3,6 @@ package dev.pluginhost.oauth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pluginhost.api.transport.Endpoint;
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.Shell;
 import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.config.ConfigFiles;
@@ -13,6 +11,7 @@ import dev.pluginhost.config.ServerConfig;
 import dev.pluginhost.network.Network;
 import dev.pluginhost.network.Urls;
 import dev.pluginhost.network.WebClient;
+import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Secrets;
 import dev.pluginhost.platform.Text;
 import java.io.BufferedReader;
@@ -28,14 +27,21 @@ import java.util.function.Predicate;
 
 /** The work of {@code mcp auth} and {@code mcp logout}. Neither needs a running host. */
 public final class LoginCommands {
-  private final Shell shell;
+  /** Several servers answer to the name that was given. */
+  public static final class AmbiguousNameException extends IOException {
+    AmbiguousNameException(String message) {
+      super(message);
+    }
+  }
+
+  private final Environment environment;
   private final Logins logins;
   private final Secrets secrets = new Secrets();
 
-  public LoginCommands(Shell shell) {
-    this.shell = shell;
-    this.logins = new Logins(shell.environment());
-    secrets.addAllIn(shell.environment().variables());
+  public LoginCommands(Environment environment) {
+    this.environment = environment;
+    this.logins = new Logins(environment);
+    secrets.addAllIn(environment.variables());
   }
 
   /**
@@ -49,7 +55,7 @@ public final class LoginCommands {
             server.name().equals(wanted)
                 || (Urls.isWeb(server.url())
                     && url.map(Logins::key).equals(Optional.of(Logins.key(server.url()))));
-    ProjectConfig config = new ConfigFiles(shell.environment(), secrets, directory, true).load();
+    ProjectConfig config = new ConfigFiles(environment, secrets, directory, true).load();
     String problem = "No remote server is named \"" + wanted + "\" in the config for " + directory;
     for (ServerConfig entry : config.servers(List.of()).all()) {
       if (entry instanceof ServerConfig.Valid valid
@@ -65,8 +71,7 @@ public final class LoginCommands {
     List<Endpoint.Remote> asking =
         logins.demands().stream().map(Demand::server).filter(matches).toList();
     if (asking.size() > 1) {
-      throw new CommandException(
-          CommandException.USAGE,
+      throw new AmbiguousNameException(
           "Several servers are named \"%s\"; give the URL of one: %s"
               .formatted(
                   wanted, asking.stream().map(server -> Urls.withoutQuery(server.url())).toList()));
@@ -74,7 +79,7 @@ public final class LoginCommands {
     Optional<Endpoint.Remote> found =
         asking.stream().findFirst().or(() -> url.map(bare -> unlisted(bare, directory)));
     if (found.isEmpty()) {
-      throw new CommandException(CommandException.FAILED, problem);
+      throw new IOException(problem);
     }
     return found.get();
   }
@@ -82,19 +87,19 @@ public final class LoginCommands {
   /**
    * Logs in, with the instructions for the user on {@code out}, and returns the scopes asked for.
    */
-  public List<String> login(Endpoint.Remote server, boolean useBrowser, PrintWriter out) {
+  public List<String> login(Endpoint.Remote server, boolean useBrowser, PrintWriter out)
+      throws IOException {
     OAuthSettings.of(server).clientSecret().ifPresent(secrets::add);
     // One name may mean different servers in different directories.
     out.println(Text.oneLine("Logging in to " + server.name() + " at " + server));
     try (Lifecycle lifecycle = new Lifecycle()) {
-      AuthHttp http = new AuthHttp(new WebClient(new Network(shell.environment()), lifecycle));
+      AuthHttp http = new AuthHttp(new WebClient(new Network(environment), lifecycle));
       return new LoginFlow(http, logins, server)
           .run((url, pasted) -> guide(url, useBrowser, pasted, out))
           .scopes();
     } catch (IOException e) {
-      throw new CommandException(
-          CommandException.FAILED,
-          "The login to \"%s\" failed: %s".formatted(server.name(), secrets.mask(Text.of(e))));
+      throw new IOException(
+          "The login to \"%s\" failed: %s".formatted(server.name(), secrets.mask(Text.of(e))), e);
     }
   }
 
@@ -109,7 +114,7 @@ public final class LoginCommands {
   }
 
   private void guide(URI url, boolean useBrowser, Predicate<String> pasted, PrintWriter out) {
-    boolean opened = useBrowser && Browser.open(shell.environment(), url);
+    boolean opened = useBrowser && Browser.open(environment, url);
     out.println(
         opened
             ? "Log in at this address, which is opening in your browser:"

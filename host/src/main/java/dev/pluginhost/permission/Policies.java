@@ -25,7 +25,7 @@ public record Policies(List<Policy> all, Environment.Os os) {
     return denying(Policy.Action.PLUGIN_USE, target);
   }
 
-  Optional<Policy> denyingTool(String action, String resource) {
+  public Optional<Policy> denyingTool(String action, String resource) {
     return denying(Policy.Action.TOOL_USE, action + ":" + resource);
   }
 

@@ -10,7 +10,7 @@ public final class Wildcard {
    * As OpenCode matches a rule: either kind of slash matches the other on every system, and on
    * Windows case plays no part.
    */
-  static boolean matchesOn(Environment.Os os, String pattern, String text) {
+  public static boolean matchesOn(Environment.Os os, String pattern, String text) {
     return matches(comparable(os, pattern), comparable(os, text));
   }
 

@@ -65,7 +65,7 @@ public final class CallRunner {
 
   /** Gives a call that has no deadline yet the project's, from now. */
   public TrackedCaller track(Caller caller) {
-    return TrackedCaller.of(caller, () -> Deadline.fromNow(services.scheduler(), settings.get()));
+    return TrackedCaller.of(caller, () -> settings.get().deadlineFromNow(services.scheduler()));
   }
 
   private static TimeoutException timeout(Deadline deadline) {

@@ -50,13 +50,11 @@ public final class Arrival {
   }
 
   Deadline deadline(Optional<CataloguedServer.View> server) {
-    return new Deadline(
-        project.scheduler(),
-        time,
-        server
-            .flatMap(known -> known.server().snapshot().launch())
-            .map(Launch::settings)
-            .orElseGet(project::settings));
+    return server
+        .flatMap(known -> known.server().snapshot().launch())
+        .map(Launch::settings)
+        .orElseGet(project::settings)
+        .deadline(project.scheduler(), time);
   }
 
   /**

@@ -281,7 +281,7 @@ final class Calls {
     Call(Request request) {
       this.request = request;
       deadline =
-          request.caller.deadline().orElseGet(() -> Deadline.fromNow(scheduler, launch.settings()));
+          request.caller.deadline().orElseGet(() -> launch.settings().deadlineFromNow(scheduler));
     }
   }
 }

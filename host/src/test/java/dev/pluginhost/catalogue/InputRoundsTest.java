@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.call.Backchannel;
 import dev.pluginhost.call.Caller;
-import dev.pluginhost.call.Deadline;
 import dev.pluginhost.call.LogLevel;
 import dev.pluginhost.call.Reply;
 import dev.pluginhost.call.TrackedCaller;
@@ -65,8 +64,7 @@ class InputRoundsTest {
   }
 
   private CompletableFuture<Reply> run(IntFunction<Reply> server) {
-    Caller caller =
-        new TrackedCaller(new SilentAgent(), Deadline.fromNow(clock, Settings.DEFAULTS));
+    Caller caller = new TrackedCaller(new SilentAgent(), Settings.DEFAULTS.deadlineFromNow(clock));
     return new InputRounds(
             params -> completedFuture(server.apply(++rounds)),
             caller,

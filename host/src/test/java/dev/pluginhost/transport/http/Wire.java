@@ -10,8 +10,8 @@ import dev.pluginhost.api.transport.SendOutcome;
 import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.api.transport.TransportListener;
 import dev.pluginhost.concurrent.Lifecycle;
+import dev.pluginhost.config.NetworkVariables;
 import dev.pluginhost.json.Json;
-import dev.pluginhost.network.Network;
 import dev.pluginhost.network.WebClients;
 import dev.pluginhost.oauth.Authorizer;
 import dev.pluginhost.oauth.Logins;
@@ -52,7 +52,7 @@ final class Wire implements TransportListener, AutoCloseable {
             world.project,
             "a",
             Optional.empty(),
-            Network.variablesIn(world.environment()));
+            NetworkVariables.in(world.environment()));
     transport = TestFiles.unchecked(() -> provider.open(endpoint, this));
     world.closeLater(this);
   }

@@ -1,9 +1,11 @@
-package dev.pluginhost.logging;
+package dev.pluginhost.app;
 
 import com.google.common.base.Suppliers;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.Setting;
+import dev.pluginhost.logging.JsonFormatter;
+import dev.pluginhost.logging.LineFormatter;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Secrets;
 import java.util.function.Supplier;

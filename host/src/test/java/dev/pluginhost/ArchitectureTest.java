@@ -112,4 +112,15 @@ class ArchitectureTest {
         .beAnnotatedWith(com.google.inject.Inject.class)
         .check(PRODUCT);
   }
+
+  @Test
+  void everyLoggerMasksSecrets() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.pluginhost.masking..")
+        .should()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("org.slf4j.LoggerFactory")
+        .check(PRODUCT);
+  }
 }

@@ -9,6 +9,7 @@ import com.google.common.hash.Hashing;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.http.AccessToken;
 import dev.pluginhost.http.Grant;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
@@ -28,14 +29,13 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The named tokens of this user, one file each. A token's file is read at each use, so a revocation
  * holds at once, and replicas need share nothing but a copy of the folder.
  */
 public final class NamedTokens implements Grant.Issuer {
-  private static final Logger log = LoggerFactory.getLogger(NamedTokens.class);
+  private static final Logger log = MaskedLogger.of(NamedTokens.class);
   private static final int VERSION = 1;
   private static final String FOLDER_VARIABLE = "PLUGIN_HOST_TOKENS_DIR";
 

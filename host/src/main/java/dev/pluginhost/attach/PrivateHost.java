@@ -5,6 +5,7 @@ import dev.pluginhost.client.HostClient;
 import dev.pluginhost.http.AccessToken;
 import dev.pluginhost.http.HostRecord;
 import dev.pluginhost.http.HttpOptions;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,11 +13,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.logging.Level;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A host inside this process and for it alone, which needs no file to be found by. */
 final class PrivateHost {
-  private static final Logger log = LoggerFactory.getLogger(PrivateHost.class);
+  private static final Logger log = MaskedLogger.of(PrivateHost.class);
 
   private PrivateHost() {}
 

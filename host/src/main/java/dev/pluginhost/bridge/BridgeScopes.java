@@ -13,6 +13,7 @@ import dev.pluginhost.config.BridgeConfig;
 import dev.pluginhost.endpoint.ProjectRequests;
 import dev.pluginhost.http.HttpCall;
 import dev.pluginhost.http.HttpError;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.oauth.Logins;
 import dev.pluginhost.platform.Secrets;
 import dev.pluginhost.project.Project;
@@ -26,11 +27,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpStatus;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The open bridge scopes. Each lasts while its OpenCode watches it. */
 final class BridgeScopes implements ProjectRequests.Finder {
-  private static final Logger log = LoggerFactory.getLogger(BridgeScopes.class);
+  private static final Logger log = MaskedLogger.of(BridgeScopes.class);
 
   /** The time that a bridge has to open its stream of reports. */
   static final Duration UNWATCHED = Duration.ofSeconds(30);

@@ -10,6 +10,7 @@ import dev.pluginhost.http.HttpCall;
 import dev.pluginhost.http.HttpError;
 import dev.pluginhost.http.HttpRoute;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Text;
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpStatus;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Ends a host that was started on demand, when nobody has used it for a while or a newer one is
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * clients to send them to the next host.
  */
 public final class Demand implements HttpRoute.Observer, HttpRoute.Group {
-  private static final Logger log = LoggerFactory.getLogger(Demand.class);
+  private static final Logger log = MaskedLogger.of(Demand.class);
 
   /** The header on a refusal which says that nothing was done. */
   public static final String ENDING = "Plugin-Host-Ending";

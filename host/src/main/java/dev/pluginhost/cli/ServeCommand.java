@@ -16,6 +16,7 @@ import dev.pluginhost.endpoint.StdioEndpoint;
 import dev.pluginhost.http.HostRecord;
 import dev.pluginhost.http.HttpOptions;
 import dev.pluginhost.install.ClassArchive;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.process.ChildProcesses;
 import dev.pluginhost.project.Project;
@@ -32,7 +33,6 @@ import java.util.concurrent.Executor;
 import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
 /** {@code serve}: runs the host until it is stopped. */
 @Command(description = "Run the host.")
 final class ServeCommand implements Callable<Integer> {
-  private static final Logger log = LoggerFactory.getLogger(ServeCommand.class);
+  private static final Logger log = MaskedLogger.of(ServeCommand.class);
 
   @Spec private @Nullable CommandSpec command;
 

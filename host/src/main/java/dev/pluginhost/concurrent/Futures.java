@@ -2,6 +2,7 @@ package dev.pluginhost.concurrent;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.pluginhost.masking.MaskedLogger;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -11,7 +12,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What {@link CompletableFuture} leaves out: failures that are seen, and cancellation that spreads.
@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The stages that are dropped cannot fail.
 public final class Futures {
-  private static final Logger log = LoggerFactory.getLogger(Futures.class);
+  private static final Logger log = MaskedLogger.of(Futures.class);
 
   private Futures() {}
 

@@ -1,15 +1,15 @@
 package dev.pluginhost.concurrent;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.pluginhost.masking.MaskedLogger;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Closes what the host has started, last first, also after a start that got only half-way. */
 public final class Lifecycle implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Lifecycle.class);
+  private static final Logger log = MaskedLogger.of(Lifecycle.class);
 
   private final Deque<AutoCloseable> started = new ConcurrentLinkedDeque<>();
 

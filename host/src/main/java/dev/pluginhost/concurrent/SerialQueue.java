@@ -1,5 +1,6 @@
 package dev.pluginhost.concurrent;
 
+import dev.pluginhost.masking.MaskedLogger;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -8,14 +9,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs tasks one at a time and in order, on whichever thread brings one while none is running. A
  * task that adds a task is never re-entered, so state that only tasks touch needs no lock.
  */
 public final class SerialQueue implements Executor {
-  private static final Logger log = LoggerFactory.getLogger(SerialQueue.class);
+  private static final Logger log = MaskedLogger.of(SerialQueue.class);
 
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable Thread> runner = new AtomicReference<>();

@@ -3,6 +3,7 @@ package dev.pluginhost.concurrent;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.math.LongMath;
+import dev.pluginhost.masking.MaskedLogger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Future;
@@ -11,11 +12,10 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Real time, less the pauses of this process. Nobody misses a deadline while nothing can run. */
 final class SystemScheduler implements Scheduler, AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(SystemScheduler.class);
+  private static final Logger log = MaskedLogger.of(SystemScheduler.class);
   private static final Duration TICK = Duration.ofMillis(500);
 
   private final AwakeClock clock;

@@ -15,6 +15,7 @@ import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Text;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +27,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One session with one server, from the opening of its transport to its end. It never reconnects.
@@ -43,7 +43,7 @@ public final class Connection {
     void onBroadcast(String method, ObjectNode params);
   }
 
-  private static final Logger log = LoggerFactory.getLogger(Connection.class);
+  private static final Logger log = MaskedLogger.of(Connection.class);
   private static final int LAST_WORDS = 10;
 
   private final Connector connector;

@@ -7,6 +7,7 @@ import dev.pluginhost.api.transport.TransportProvider;
 import dev.pluginhost.concurrent.Pending;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.config.Launch;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.platform.Secrets;
 import jakarta.inject.Inject;
@@ -14,11 +15,10 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes connections. */
 public final class Connector {
-  private static final Logger log = LoggerFactory.getLogger(Connector.class);
+  private static final Logger log = MaskedLogger.of(Connector.class);
 
   final Scheduler scheduler;
   final Executor executor;

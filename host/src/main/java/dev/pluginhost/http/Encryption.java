@@ -1,6 +1,7 @@
 package dev.pluginhost.http;
 
 import dev.pluginhost.concurrent.Cancellable;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.FileWatcher;
 import dev.pluginhost.platform.Text;
 import java.io.IOException;
@@ -14,11 +15,10 @@ import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The host's own TLS. A renewed certificate is taken up without a restart. */
 final class Encryption {
-  private static final Logger log = LoggerFactory.getLogger(Encryption.class);
+  private static final Logger log = MaskedLogger.of(Encryption.class);
 
   /** Long enough for both files to have been replaced. */
   private static final Duration STILL = Duration.ofSeconds(1);

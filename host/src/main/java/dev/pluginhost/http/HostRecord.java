@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
@@ -16,11 +17,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The owner-only file by which local clients find a running host. */
 public record HostRecord(ProcessId process, String address, int port, String release) {
-  private static final Logger log = LoggerFactory.getLogger(HostRecord.class);
+  private static final Logger log = MaskedLogger.of(HostRecord.class);
   private static final int VERSION = 1;
 
   /** The hosts of this user whose process is alive: on the default port first, then by port. */

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Lifecycle;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.FileWatcher;
 import dev.pluginhost.platform.HostIdentity;
@@ -23,11 +24,10 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Jetty, without servlets: no request holds a thread while it waits. */
 public final class HttpServer implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(HttpServer.class);
+  private static final Logger log = MaskedLogger.of(HttpServer.class);
 
   /** Long, since an agent that reuses a socket just as the host closes it loses its request. */
   private static final Duration SOCKET_IDLE = Duration.ofMinutes(10);

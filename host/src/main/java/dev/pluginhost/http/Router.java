@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.masking.MaskedLogger;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +18,10 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Checks each request, hands it to its route, and turns a failure into a response. */
 final class Router extends Handler.Abstract.NonBlocking {
-  private static final Logger log = LoggerFactory.getLogger(Router.class);
+  private static final Logger log = MaskedLogger.of(Router.class);
   private static final Splitter SEGMENTS = Splitter.on('/').omitEmptyStrings();
 
   /** Parsing more than this would hold up other connections. */

@@ -9,6 +9,7 @@ import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.PluginEntry;
 import dev.pluginhost.js.npm.NpmSpec;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.plugin.Origin;
 import dev.pluginhost.plugin.PluginLoader;
 import dev.pluginhost.plugin.PluginSource;
@@ -27,11 +28,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Finds plugins wherever OpenCode 1.x or 2.x would. */
 final class JsPluginLoader implements PluginLoader {
-  private static final Logger log = LoggerFactory.getLogger(JsPluginLoader.class);
+  private static final Logger log = MaskedLogger.of(JsPluginLoader.class);
   private static final byte[] BRIDGE_MARK = "// plugin-host bridge".getBytes(UTF_8);
   private static final Pattern MODULE_NAME = Pattern.compile(".*(?<!\\.d)\\.[jt]s");
   private static final Pattern PATH = Pattern.compile("(?s)(?:[./\\\\~]|[A-Za-z]:[/\\\\]).*");

@@ -3,6 +3,7 @@ package dev.pluginhost.network;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pluginhost.config.NetworkVariables;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import java.io.ByteArrayInputStream;
@@ -23,11 +24,10 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Adds the certificates of the system and those that the environment names to the JVM's. */
 final class TrustedCertificates {
-  private static final Logger log = LoggerFactory.getLogger(TrustedCertificates.class);
+  private static final Logger log = MaskedLogger.of(TrustedCertificates.class);
   private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]++)-");
 
   private TrustedCertificates() {}

@@ -9,6 +9,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.config.NetworkVariables;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.HostIdentity;
 import dev.pluginhost.platform.Text;
 import java.io.EOFException;
@@ -46,14 +47,13 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The host's HTTP client, which starts with the first request. It keeps no cookies, and never sends
  * a request a second time: redirects and challenges are the caller's to answer.
  */
 public final class WebClient implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(WebClient.class);
+  private static final Logger log = MaskedLogger.of(WebClient.class);
 
   /**
    * Node and uvicorn close a socket after five idle seconds. A call written at that moment has an

@@ -10,6 +10,7 @@ import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.network.Urls;
 import dev.pluginhost.network.WebClients;
 import dev.pluginhost.platform.HostIdentity;
@@ -25,11 +26,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.eclipse.jetty.http.HttpHeader;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Gives requests their access tokens, and renews each once however many requests race. */
 public final class Authorizer implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Authorizer.class);
+  private static final Logger log = MaskedLogger.of(Authorizer.class);
 
   /**
    * How long a token that was turned away when new is not renewed: the next would fare no better.

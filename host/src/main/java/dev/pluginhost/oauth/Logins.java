@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Striped;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.api.transport.Endpoint;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.network.Urls;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
@@ -30,14 +31,13 @@ import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The token store: owner-only files for each server URL, which all of the user's processes share.
  * Nothing is cached, so what one process writes, the next request of any other sees.
  */
 public final class Logins {
-  private static final Logger log = LoggerFactory.getLogger(Logins.class);
+  private static final Logger log = MaskedLogger.of(Logins.class);
   private static final int FORMAT = 1;
   private static final String LOGIN = ".json";
   private static final String DEMAND = ".demand.json";

@@ -2,6 +2,7 @@ package dev.pluginhost.platform;
 
 import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.masking.MaskedLogger;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,6 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Reports files that have changed and then been still for a moment.
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * somewhere.
  */
 public final class FileWatcher {
-  private static final Logger log = LoggerFactory.getLogger(FileWatcher.class);
+  private static final Logger log = MaskedLogger.of(FileWatcher.class);
 
   /** Polling is most of what an idle host does, so it is quick only while a change settles. */
   private static final Duration POLL = Duration.ofMillis(600);

@@ -2,17 +2,17 @@ package dev.pluginhost.platform;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.VMOption;
+import dev.pluginhost.masking.MaskedLogger;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A JVM sizes its heap by the machine, and under load fills hundreds of megabytes with garbage. A
  * jar can bring no options, so the host sets those that may change at run time.
  */
 public final class HeapSizing {
-  private static final Logger log = LoggerFactory.getLogger(HeapSizing.class);
+  private static final Logger log = MaskedLogger.of(HeapSizing.class);
 
   /** With less room, collections are so frequent that G1 grows the heap again. */
   private static final int MAX_FREE_PERCENT = 82;

@@ -1,14 +1,14 @@
 package dev.pluginhost.platform;
 
+import dev.pluginhost.masking.MaskedLogger;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One warning for a folder that is full or read-only, however many parts of the host meet it. */
 public final class WriteFailures {
-  private static final Logger log = LoggerFactory.getLogger(WriteFailures.class);
+  private static final Logger log = MaskedLogger.of(WriteFailures.class);
 
   /** Static as the log is, whose own file may be the first to fail. */
   private static final Set<Path> reported = ConcurrentHashMap.newKeySet();

@@ -7,6 +7,7 @@ import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.json.PlainJson;
+import dev.pluginhost.masking.MaskedLogger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs the definition hooks over all plugins' tools in the background. Until a pass ends, a tool is
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * project's queue may use it.
  */
 final class DefinitionEditor {
-  private static final Logger log = LoggerFactory.getLogger(DefinitionEditor.class);
+  private static final Logger log = MaskedLogger.of(DefinitionEditor.class);
 
   private record Input(PluginInstance instance, Offer offer, CallLimit limit) {}
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.Policy;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.permission.Policies;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -18,11 +19,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Asks every loader, and makes one ordered list without repeats of what they found. */
 final class Discovery {
-  private static final Logger log = LoggerFactory.getLogger(Discovery.class);
+  private static final Logger log = MaskedLogger.of(Discovery.class);
   private static final Comparator<PluginSource> ORDER =
       Comparator.comparingInt(PluginSource::rank)
           .thenComparing(source -> source.origin().location());

@@ -3,16 +3,16 @@ package dev.pluginhost.plugin;
 import dev.pluginhost.api.Event;
 import dev.pluginhost.api.EventListener;
 import dev.pluginhost.json.PlainJson;
+import dev.pluginhost.masking.MaskedLogger;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Brings one plugin its events in order. Those from before it has started wait for it. */
 final class EventQueue {
-  private static final Logger log = LoggerFactory.getLogger(EventQueue.class);
+  private static final Logger log = MaskedLogger.of(EventQueue.class);
   static final int CAPACITY = 1000;
 
   private final PluginInstance instance;

@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import dev.pluginhost.api.PluginStorage;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.PlainJson;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
@@ -21,14 +22,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A plugin's storage, as one file for each key. So projects and hosts that share it need no lock,
  * and a damaged file costs one value.
  */
 record FileStorage(Path folder) implements PluginStorage {
-  private static final Logger log = LoggerFactory.getLogger(FileStorage.class);
+  private static final Logger log = MaskedLogger.of(FileStorage.class);
   private static final int FORMAT = 1;
 
   /**

@@ -2,6 +2,7 @@ package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Remembers for all projects which plugins have a before-hook, so that one which cannot load is
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * which the state had no room. The methods block.
  */
 final class KnownGuards {
-  private static final Logger log = LoggerFactory.getLogger(KnownGuards.class);
+  private static final Logger log = MaskedLogger.of(KnownGuards.class);
   private static final int FORMAT = 1;
   private static final String FOLDER = "plugin-guards";
   private static final SavedPlugin UNREADABLE = SavedPlugin.guard("", List.of());

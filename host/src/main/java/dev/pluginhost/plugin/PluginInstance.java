@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.api.Plugin;
 import dev.pluginhost.api.PluginContext;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.FileStamp;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,14 +21,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One loaded version of a plugin. All of its code runs through {@link #enter}, and it is closed
  * once it has been retired and the last user has let go.
  */
 final class PluginInstance {
-  private static final Logger log = LoggerFactory.getLogger(PluginInstance.class);
+  private static final Logger log = MaskedLogger.of(PluginInstance.class);
 
   private final PluginSource source;
   private final PluginServices services;

@@ -1,13 +1,13 @@
 package dev.pluginhost.plugin;
 
+import dev.pluginhost.masking.MaskedLogger;
 import java.text.MessageFormat;
 import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Passes a plugin's lines to the host's log, each after the plugin's name. */
 record PluginLogger(String plugin) implements System.Logger {
-  private static final org.slf4j.Logger log = LoggerFactory.getLogger(PluginLogger.class);
+  private static final org.slf4j.Logger log = MaskedLogger.of(PluginLogger.class);
 
   @Override
   public String getName() {

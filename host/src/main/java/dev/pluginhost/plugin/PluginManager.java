@@ -6,6 +6,7 @@ import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.Lifecycle;
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.config.PluginConfig;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.FileWatcher;
 import jakarta.inject.Inject;
@@ -18,11 +19,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Opens the plugins of projects, and sees to it that they are closed before the host stops. */
 public final class PluginManager {
-  private static final Logger log = LoggerFactory.getLogger(PluginManager.class);
+  private static final Logger log = MaskedLogger.of(PluginManager.class);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(3);
 
   private final PluginServices services;

@@ -8,6 +8,7 @@ import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
+import dev.pluginhost.masking.MaskedLogger;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -20,7 +21,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One plugin of a project through all its versions: the one in service, and the one that is loading
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings("CollectionUndefinedEquality") // A future is equal to itself alone.
 final class PluginSlot {
-  private static final Logger log = LoggerFactory.getLogger(PluginSlot.class);
+  private static final Logger log = MaskedLogger.of(PluginSlot.class);
 
   private static final Duration FIRST_RETRY = Duration.ofSeconds(30);
   private static final Duration LONGEST_RETRY = Duration.ofMinutes(30);

@@ -12,6 +12,7 @@ import dev.pluginhost.api.transport.Transport;
 import dev.pluginhost.api.transport.TransportListener;
 import dev.pluginhost.api.transport.TransportProvider;
 import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.masking.MaskedLogger;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +24,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Stands between the host and one plugin's transports. It keeps the plugin open while it has
@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * outcome.
  */
 final class PluginTransports {
-  private static final Logger log = LoggerFactory.getLogger(PluginTransports.class);
+  private static final Logger log = MaskedLogger.of(PluginTransports.class);
 
   private final PluginInstance instance;
   private final Executor executor;

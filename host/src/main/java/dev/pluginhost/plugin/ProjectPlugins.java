@@ -7,6 +7,7 @@ import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
+import dev.pluginhost.masking.MaskedLogger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,11 +22,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The plugins of one project. No method blocks, and any thread may call them. */
 public final class ProjectPlugins implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(ProjectPlugins.class);
+  private static final Logger log = MaskedLogger.of(ProjectPlugins.class);
 
   private final PluginServices services;
   private final ProjectFacts facts;

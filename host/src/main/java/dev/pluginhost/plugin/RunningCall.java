@@ -9,6 +9,7 @@ import dev.pluginhost.call.Undelivered;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.json.Json;
 import dev.pluginhost.json.PlainJson;
+import dev.pluginhost.masking.MaskedLogger;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -19,11 +20,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A call as plugin code sees it. */
 public final class RunningCall implements ToolCall {
-  private static final Logger log = LoggerFactory.getLogger(RunningCall.class);
+  private static final Logger log = MaskedLogger.of(RunningCall.class);
 
   private final Invocation invocation;
   private final TrackedCaller caller;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.VersionedFile;
 import dev.pluginhost.platform.WriteFailures;
 import java.io.IOException;
@@ -19,11 +20,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The file that remembers one project's plugins from one run of the host to the next. */
 final class SavedPlugins {
-  private static final Logger log = LoggerFactory.getLogger(SavedPlugins.class);
+  private static final Logger log = MaskedLogger.of(SavedPlugins.class);
   private static final int FORMAT = 1;
 
   private record Noted(SavedPlugin record, boolean loaded) {}

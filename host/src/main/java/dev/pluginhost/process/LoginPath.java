@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Splitter;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import java.io.IOException;
@@ -13,14 +14,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The {@code PATH} that a terminal has. macOS gives a program that starts from the Dock only the
  * system's folders, which hold no {@code npx}, {@code uvx} or {@code docker}.
  */
 public final class LoginPath {
-  private static final Logger log = LoggerFactory.getLogger(LoginPath.class);
+  private static final Logger log = MaskedLogger.of(LoginPath.class);
   private static final Set<String> BARE = Set.of("/usr/bin", "/bin", "/usr/sbin", "/sbin");
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 

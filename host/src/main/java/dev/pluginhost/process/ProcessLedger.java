@@ -2,6 +2,7 @@ package dev.pluginhost.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.platform.VersionedFile;
@@ -13,11 +14,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One file per running child, so that the next host can end what a killed one left behind. */
 final class ProcessLedger {
-  private static final Logger log = LoggerFactory.getLogger(ProcessLedger.class);
+  private static final Logger log = MaskedLogger.of(ProcessLedger.class);
   private static final int VERSION = 1;
 
   private final Path state;

@@ -8,6 +8,7 @@ import dev.pluginhost.config.ConfigSource;
 import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.FileWatcher;
 import dev.pluginhost.platform.Text;
 import java.nio.file.Path;
@@ -16,14 +17,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A scope's last good config, and what was wrong with the reads since. Confined to the project's
  * queue.
  */
 final class LiveConfig {
-  private static final Logger log = LoggerFactory.getLogger(LiveConfig.class);
+  private static final Logger log = MaskedLogger.of(LiveConfig.class);
 
   private final ConfigSource source;
   private final Path directory;

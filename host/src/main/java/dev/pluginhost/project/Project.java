@@ -22,6 +22,7 @@ import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import dev.pluginhost.hooks.HookPipeline;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.permission.Permissions;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.FileWatcher;
@@ -49,14 +50,13 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One open scope. Whatever changes (a file, a plugin, a server) is worked into a new {@link
  * ProjectView} on the project's own queue, which calls and lists only read.
  */
 public final class Project {
-  private static final Logger log = LoggerFactory.getLogger(Project.class);
+  private static final Logger log = MaskedLogger.of(Project.class);
 
   /** Opens projects, and holds what they all share. */
   public static final class Factory {

@@ -8,6 +8,7 @@ import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.ConfigSource;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.FileWatcher;
 import dev.pluginhost.platform.Secrets;
@@ -21,11 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The open projects. Each opens on first use and, but for the host's own, closes after disuse. */
 public final class Projects implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Projects.class);
+  private static final Logger log = MaskedLogger.of(Projects.class);
 
   /** A project that stays open until this is closed. */
   public record Use(Project project, Runnable release) implements AutoCloseable {

@@ -6,6 +6,7 @@ import dev.pluginhost.catalogue.Route;
 import dev.pluginhost.catalogue.ToolId;
 import dev.pluginhost.catalogue.ToolTable;
 import dev.pluginhost.connection.ListKind;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.permission.Permissions;
 import dev.pluginhost.plugin.Contributions;
 import dev.pluginhost.plugin.PluginTool;
@@ -16,11 +17,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The lists of a project's endpoints. They are rebuilt only when what goes into them changes. */
 public final class Tables {
-  private static final Logger log = LoggerFactory.getLogger(Tables.class);
+  private static final Logger log = MaskedLogger.of(Tables.class);
 
   private record Key(ListKind kind, Selection selection) {}
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import dev.pluginhost.config.Withheld;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
@@ -18,14 +19,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The directories whose config and plugins the user lets agents open unasked. One file each, so
  * that no write can lose another.
  */
 public final class TrustedDirectories {
-  private static final Logger log = LoggerFactory.getLogger(TrustedDirectories.class);
+  private static final Logger log = MaskedLogger.of(TrustedDirectories.class);
   private static final int VERSION = 1;
 
   private final Environment environment;

@@ -5,17 +5,17 @@ import dev.pluginhost.concurrent.Cancellable;
 import dev.pluginhost.concurrent.Futures;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.connection.FailureException;
+import dev.pluginhost.masking.MaskedLogger;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads one of a connection's lists again after a change or a failure, until that succeeds. */
 final class ListRefresher {
-  private static final Logger log = LoggerFactory.getLogger(ListRefresher.class);
+  private static final Logger log = MaskedLogger.of(ListRefresher.class);
 
   /** Bounds the work that a server causes by announcing changes without end. */
   private static final Duration SPACING = Duration.ofMillis(250);

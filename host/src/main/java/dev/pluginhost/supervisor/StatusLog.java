@@ -1,13 +1,13 @@
 package dev.pluginhost.supervisor;
 
 import dev.pluginhost.connection.Failure;
+import dev.pluginhost.masking.MaskedLogger;
 import java.util.Optional;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One line for each change of state, and none for a server that stays down. */
 final class StatusLog {
-  private static final Logger log = LoggerFactory.getLogger(StatusLog.class);
+  private static final Logger log = MaskedLogger.of(StatusLog.class);
 
   private final String server;
   private ServerState logged = ServerState.PENDING;

@@ -2,18 +2,18 @@ package dev.pluginhost.supervisor;
 
 import dev.pluginhost.concurrent.Scheduler;
 import dev.pluginhost.concurrent.SerialQueue;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Text;
 import java.time.Duration;
 import java.time.Instant;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Notices that the machine has slept: far more of the day passes between two ticks than was
  * planned.
  */
 final class WakeDetector implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(WakeDetector.class);
+  private static final Logger log = MaskedLogger.of(WakeDetector.class);
   private static final Duration TICK = Duration.ofSeconds(2);
   private static final Duration SLEEP = Duration.ofSeconds(10);
 

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.io.MoreFiles;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
 import dev.pluginhost.platform.VersionedFile;
@@ -23,7 +24,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Installed packages. Each set of dependencies has a slot, each install a new folder in it, and a
@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * update takes no files from a plugin that is running.
  */
 public final class PackageCache {
-  private static final Logger log = LoggerFactory.getLogger(PackageCache.class);
+  private static final Logger log = MaskedLogger.of(PackageCache.class);
   private static final int FORMAT = 1;
   private static final Duration LOCK_POLL = Duration.ofMillis(100);
 

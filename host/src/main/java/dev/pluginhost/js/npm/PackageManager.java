@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.process.ChildProcess;
@@ -21,11 +22,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs the machine's npm or bun on a folder that has a {@code package.json}. */
 final class PackageManager {
-  private static final Logger log = LoggerFactory.getLogger(PackageManager.class);
+  private static final Logger log = MaskedLogger.of(PackageManager.class);
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(10);
   private static final int LINES_QUOTED = 6;
   private static final Pattern CREDENTIALS = Pattern.compile("(?<=://)[^/@\\s]+@");

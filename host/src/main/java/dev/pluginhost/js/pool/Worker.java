@@ -8,6 +8,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.pluginhost.concurrent.SerialQueue;
 import dev.pluginhost.js.protocol.Frame;
 import dev.pluginhost.js.protocol.RealmSpec;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.Text;
 import dev.pluginhost.process.ChildProcess;
 import java.io.BufferedReader;
@@ -25,11 +26,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One worker process and the realms in it. */
 final class Worker {
-  private static final Logger log = LoggerFactory.getLogger(Worker.class);
+  private static final Logger log = MaskedLogger.of(Worker.class);
   private static final int MAX_UNANSWERED_PINGS = 30;
   private static final int START_UP_GRACE_PINGS = 90;
   private static final int MAX_IDLE_CHECKS = 60;

@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.pluginhost.json.Json;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.platform.BusyFiles;
 import dev.pluginhost.platform.Environment;
 import dev.pluginhost.platform.PrivateFiles;
@@ -23,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The copies that jars are loaded from, since Windows locks an open jar and elsewhere overwriting
@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * that a plugin runs from its own jar has the same command every time.
  */
 final class JarCopies {
-  private static final Logger log = LoggerFactory.getLogger(JarCopies.class);
+  private static final Logger log = MaskedLogger.of(JarCopies.class);
   private static final String ORIGIN_FILE = "origin.json";
   private static final int FORMAT = 1;
 

@@ -13,6 +13,7 @@ import dev.pluginhost.api.Prompt;
 import dev.pluginhost.api.ServerEntry;
 import dev.pluginhost.api.Tool;
 import dev.pluginhost.api.transport.TransportProvider;
+import dev.pluginhost.masking.MaskedLogger;
 import dev.pluginhost.plugin.Failures;
 import dev.pluginhost.plugin.HostedPlugin;
 import java.io.IOException;
@@ -31,11 +32,10 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** All providers in one jar or folder of jars, which start, fail and close as one plugin. */
 final class JarPlugin implements HostedPlugin {
-  private static final Logger log = LoggerFactory.getLogger(JarPlugin.class);
+  private static final Logger log = MaskedLogger.of(JarPlugin.class);
 
   private final String id;
   private final JarCopies.Copy copy;

@@ -163,14 +163,14 @@
         <includes>
           <include>notes-server.jar</include>
         </includes>
-        <targetPath>dev/pluginhost/demo</targetPath>
+        <targetPath>dev/pluginhost/cli/demo</targetPath>
       </resource>
       <resource>
         <directory>../sample-plugins/javascript</directory>
         <includes>
           <include>register-server.js</include>
         </includes>
-        <targetPath>dev/pluginhost/demo</targetPath>
+        <targetPath>dev/pluginhost/cli/demo</targetPath>
       </resource>
     </resources>
     <plugins>

@@ -22,7 +22,7 @@ export default [
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
   },
   {
-    files: ['host/src/main/resources/dev/pluginhost/dashboard/**'],
+    files: ['host/src/main/resources/dev/pluginhost/serve/dashboard/**'],
     languageOptions: { globals: globals.browser },
   },
 ];

@@ -55,7 +55,7 @@ class ArchitectureTest {
   void theSupervisorDoesNoInputOrOutputAndHasNoClockOfItsOwn() {
     noClasses()
         .that()
-        .resideInAPackage("dev.pluginhost.supervisor..")
+        .resideInAPackage("dev.pluginhost.upstream.supervisor..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.io..", "java.nio.channels..", "java.net..", "org.eclipse.jetty..")
@@ -72,12 +72,12 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "dev.pluginhost.connection..",
-            "dev.pluginhost.supervisor..",
+            "dev.pluginhost.upstream.connection..",
+            "dev.pluginhost.upstream.supervisor..",
             "dev.pluginhost.project..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("dev.pluginhost.transport..")
+        .resideInAPackage("dev.pluginhost.upstream.transport..")
         .check(PRODUCT);
   }
 
@@ -96,7 +96,7 @@ class ArchitectureTest {
   void graalStaysInTheWorker() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.pluginhost.runtime..", "dev.pluginhost.js.worker..")
+        .resideOutsideOfPackages("dev.pluginhost.runtime..", "dev.pluginhost.plugin.js.worker..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.graalvm..")
@@ -117,7 +117,7 @@ class ArchitectureTest {
   void everyLoggerMasksSecrets() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.pluginhost.masking..")
+        .resideOutsideOfPackage("dev.pluginhost.base.masking..")
         .should()
         .dependOnClassesThat()
         .haveFullyQualifiedName("org.slf4j.LoggerFactory")

@@ -3,7 +3,7 @@ package dev.pluginhost;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.RunningHost;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pluginhost.json.PlainJson;
+import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.plugin.jar.PluginJars;
 import dev.pluginhost.testing.NodePackages;
 import dev.pluginhost.testing.OfficialClient;

@@ -1,13 +1,13 @@
 package dev.pluginhost.app;
 
 import com.google.common.base.Suppliers;
+import dev.pluginhost.base.logging.JsonFormatter;
+import dev.pluginhost.base.logging.LineFormatter;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.Setting;
-import dev.pluginhost.logging.JsonFormatter;
-import dev.pluginhost.logging.LineFormatter;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.Secrets;
 import java.util.function.Supplier;
 import java.util.logging.Formatter;
 import java.util.logging.LogRecord;

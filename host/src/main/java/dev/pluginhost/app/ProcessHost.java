@@ -1,12 +1,12 @@
 package dev.pluginhost.app;
 
-import dev.pluginhost.concurrent.Scheduler;
-import dev.pluginhost.http.HttpOptions;
-import dev.pluginhost.logging.Logs;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.HeapSizing;
-import dev.pluginhost.platform.Secrets;
-import dev.pluginhost.process.LoginPath;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.base.logging.Logs;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.HeapSizing;
+import dev.pluginhost.base.platform.Secrets;
+import dev.pluginhost.serve.http.HttpOptions;
+import dev.pluginhost.upstream.process.LoginPath;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;

@@ -3,7 +3,7 @@ package dev.pluginhost.app;
 import com.google.inject.CreationException;
 import com.google.inject.ProvisionException;
 import com.google.inject.spi.Message;
-import dev.pluginhost.platform.Text;
+import dev.pluginhost.base.platform.Text;
 import java.util.Collection;
 import java.util.List;
 

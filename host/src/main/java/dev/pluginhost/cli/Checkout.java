@@ -1,6 +1,6 @@
 package dev.pluginhost.cli;
 
-import dev.pluginhost.platform.RunningCopy;
+import dev.pluginhost.base.platform.RunningCopy;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

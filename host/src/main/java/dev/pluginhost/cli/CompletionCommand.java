@@ -2,7 +2,7 @@ package dev.pluginhost.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pluginhost.client.Shell;
+import dev.pluginhost.cli.client.Shell;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

@@ -2,9 +2,9 @@ package dev.pluginhost.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pluginhost.client.Shell;
-import dev.pluginhost.logging.Logs;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.logging.Logs;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.cli.client.Shell;
 import java.io.BufferedInputStream;
 import java.io.Console;
 import java.io.FileDescriptor;

@@ -1,16 +1,16 @@
 package dev.pluginhost.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.HostClient;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.PrivateFiles;
+import dev.pluginhost.base.platform.VersionedFile;
+import dev.pluginhost.base.platform.WriteFailures;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.config.NetworkVariables;
-import dev.pluginhost.http.AccessToken;
-import dev.pluginhost.http.HttpOptions;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.PrivateFiles;
-import dev.pluginhost.platform.VersionedFile;
-import dev.pluginhost.platform.WriteFailures;
+import dev.pluginhost.serve.http.AccessToken;
+import dev.pluginhost.serve.http.HttpOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.HostOptions;
-import dev.pluginhost.client.Shell;
-import dev.pluginhost.js.PluginUpdateCommand;
-import dev.pluginhost.scaffold.Scaffold;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.cli.scaffold.Scaffold;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

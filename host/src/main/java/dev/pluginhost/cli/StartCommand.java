@@ -2,8 +2,8 @@ package dev.pluginhost.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pluginhost.client.HostStarter;
-import dev.pluginhost.client.Shell;
+import dev.pluginhost.cli.client.HostStarter;
+import dev.pluginhost.cli.client.Shell;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

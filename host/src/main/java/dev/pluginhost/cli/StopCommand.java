@@ -1,11 +1,11 @@
 package dev.pluginhost.cli;
 
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.HostClient;
-import dev.pluginhost.client.HostOptions;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Text;
-import dev.pluginhost.process.ProcessId;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.HostClient;
+import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.upstream.process.ProcessId;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

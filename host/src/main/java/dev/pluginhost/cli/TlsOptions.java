@@ -1,9 +1,9 @@
 package dev.pluginhost.cli;
 
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.Shell;
-import dev.pluginhost.http.HttpOptions;
-import dev.pluginhost.http.Tls;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.serve.http.HttpOptions;
+import dev.pluginhost.serve.http.Tls;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.pluginhost.access.NamedTokens;
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.Shell;
-import dev.pluginhost.http.Grant;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Text;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.serve.access.NamedTokens;
+import dev.pluginhost.serve.http.Grant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.pluginhost.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pluginhost.client.HostOptions;
-import dev.pluginhost.platform.Text;
+import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.HostOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

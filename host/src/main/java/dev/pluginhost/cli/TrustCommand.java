@@ -2,9 +2,9 @@ package dev.pluginhost.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pluginhost.client.CommandException;
-import dev.pluginhost.client.Shell;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.project.TrustedDirectories;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.pluginhost.cli;
 
-import dev.pluginhost.client.HostOptions;
-import dev.pluginhost.client.OpenScope;
+import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.project.TrustedDirectories;
 import java.io.IOException;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.Secrets;
-import dev.pluginhost.platform.Text;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Secrets;
+import dev.pluginhost.base.platform.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.pluginhost.config;
 
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,8 +2,8 @@ package dev.pluginhost.config;
 
 import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Secrets;
 import jakarta.inject.Singleton;
 
 /** Binds the {@link Settings} that apply to the whole host. */

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Secrets;
 import java.util.Set;
 import java.util.regex.Pattern;
 

@@ -2,7 +2,7 @@ package dev.pluginhost.config;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.platform.Environment;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;

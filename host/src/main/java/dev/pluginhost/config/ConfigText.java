@@ -1,6 +1,6 @@
 package dev.pluginhost.config;
 
-import dev.pluginhost.platform.DecodedText;
+import dev.pluginhost.base.platform.DecodedText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

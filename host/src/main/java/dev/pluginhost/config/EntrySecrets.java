@@ -1,7 +1,7 @@
 package dev.pluginhost.config;
 
 import dev.pluginhost.api.transport.Endpoint;
-import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.base.platform.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

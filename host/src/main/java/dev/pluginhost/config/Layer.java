@@ -3,8 +3,8 @@ package dev.pluginhost.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.Text;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

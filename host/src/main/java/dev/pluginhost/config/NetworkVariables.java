@@ -1,7 +1,7 @@
 package dev.pluginhost.config;
 
 import com.google.common.collect.Maps;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.platform.Environment;
 import java.nio.file.InvalidPathException;
 import java.util.HashMap;
 import java.util.List;

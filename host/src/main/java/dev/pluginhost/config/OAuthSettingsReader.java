@@ -2,7 +2,7 @@ package dev.pluginhost.config;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.Sets;
-import dev.pluginhost.network.Urls;
+import dev.pluginhost.base.platform.Urls;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

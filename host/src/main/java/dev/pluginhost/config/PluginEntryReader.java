@@ -2,7 +2,7 @@ package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,8 +2,8 @@ package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
-import dev.pluginhost.call.Deadline;
-import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.protocol.call.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

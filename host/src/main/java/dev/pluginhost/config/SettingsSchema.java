@@ -1,7 +1,7 @@
 package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import java.util.Arrays;
 import java.util.function.Predicate;
 

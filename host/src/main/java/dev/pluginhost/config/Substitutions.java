@@ -1,8 +1,8 @@
 package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.Text;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Text;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

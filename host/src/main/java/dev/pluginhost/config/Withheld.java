@@ -2,7 +2,7 @@ package dev.pluginhost.config;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.platform.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

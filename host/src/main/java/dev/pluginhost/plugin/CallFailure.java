@@ -1,6 +1,6 @@
 package dev.pluginhost.plugin;
 
-import dev.pluginhost.call.Undelivered;
+import dev.pluginhost.protocol.call.Undelivered;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;

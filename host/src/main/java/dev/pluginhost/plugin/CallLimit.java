@@ -1,6 +1,6 @@
 package dev.pluginhost.plugin;
 
-import dev.pluginhost.call.Undelivered;
+import dev.pluginhost.protocol.call.Undelivered;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 

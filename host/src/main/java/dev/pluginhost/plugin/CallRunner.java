@@ -1,11 +1,11 @@
 package dev.pluginhost.plugin;
 
-import dev.pluginhost.call.Caller;
-import dev.pluginhost.call.Deadline;
-import dev.pluginhost.call.Invocation;
-import dev.pluginhost.call.TrackedCaller;
-import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.config.Settings;
+import dev.pluginhost.protocol.call.Caller;
+import dev.pluginhost.protocol.call.Deadline;
+import dev.pluginhost.protocol.call.Invocation;
+import dev.pluginhost.protocol.call.TrackedCaller;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

@@ -2,12 +2,12 @@ package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.DefinitionHook;
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.concurrent.SerialQueue;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.SerialQueue;
+import dev.pluginhost.base.json.PlainJson;
+import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.config.Setting;
-import dev.pluginhost.json.PlainJson;
-import dev.pluginhost.masking.MaskedLogger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

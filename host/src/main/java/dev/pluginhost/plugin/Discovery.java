@@ -3,10 +3,10 @@ package dev.pluginhost.plugin;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.config.PluginConfig;
+import dev.pluginhost.config.Policies;
 import dev.pluginhost.config.Policy;
-import dev.pluginhost.masking.MaskedLogger;
-import dev.pluginhost.permission.Policies;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.pluginhost.plugin;
 
 import dev.pluginhost.api.Event;
 import dev.pluginhost.api.EventListener;
-import dev.pluginhost.json.PlainJson;
-import dev.pluginhost.masking.MaskedLogger;
+import dev.pluginhost.base.json.PlainJson;
+import dev.pluginhost.base.masking.MaskedLogger;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;

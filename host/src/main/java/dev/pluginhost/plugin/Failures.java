@@ -1,6 +1,6 @@
 package dev.pluginhost.plugin;
 
-import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Futures;
 import java.nio.file.FileSystemException;
 
 /** Puts what plugin code threw into words. */

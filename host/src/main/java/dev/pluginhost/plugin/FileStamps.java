@@ -1,8 +1,8 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.FileStamp;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.FileStamp;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;

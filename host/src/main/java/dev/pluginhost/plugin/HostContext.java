@@ -2,8 +2,8 @@ package dev.pluginhost.plugin;
 
 import dev.pluginhost.api.PluginContext;
 import dev.pluginhost.api.PluginStorage;
-import dev.pluginhost.json.PlainJson;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.json.PlainJson;
+import dev.pluginhost.base.platform.Environment;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.pluginhost.plugin;
 
 import dev.pluginhost.api.Plugin;
-import dev.pluginhost.platform.FileStamp;
+import dev.pluginhost.base.platform.FileStamp;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.masking.MaskedLogger;
-import dev.pluginhost.platform.BusyFiles;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.PrivateFiles;
-import dev.pluginhost.platform.VersionedFile;
-import dev.pluginhost.platform.WriteFailures;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.masking.MaskedLogger;
+import dev.pluginhost.base.platform.BusyFiles;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.PrivateFiles;
+import dev.pluginhost.base.platform.VersionedFile;
+import dev.pluginhost.base.platform.WriteFailures;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;

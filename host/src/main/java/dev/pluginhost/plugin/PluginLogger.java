@@ -1,6 +1,6 @@
 package dev.pluginhost.plugin;
 
-import dev.pluginhost.masking.MaskedLogger;
+import dev.pluginhost.base.masking.MaskedLogger;
 import java.text.MessageFormat;
 import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;

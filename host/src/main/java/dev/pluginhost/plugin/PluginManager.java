@@ -2,13 +2,13 @@ package dev.pluginhost.plugin;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.concurrent.Lifecycle;
-import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Lifecycle;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.base.masking.MaskedLogger;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.FileWatcher;
 import dev.pluginhost.config.PluginConfig;
-import dev.pluginhost.masking.MaskedLogger;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.FileWatcher;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.call.CallHandler;
+import dev.pluginhost.protocol.call.CallHandler;
 
 /**
  * A plugin's prompt under its own name.

@@ -1,10 +1,10 @@
 package dev.pluginhost.plugin;
 
 import com.google.common.util.concurrent.MoreExecutors;
-import dev.pluginhost.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.platform.FileWatcher;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.Setting;
-import dev.pluginhost.platform.FileWatcher;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;

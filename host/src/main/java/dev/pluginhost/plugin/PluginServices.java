@@ -1,9 +1,9 @@
 package dev.pluginhost.plugin;
 
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.concurrent.Scheduler;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.FileWatcher;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.FileWatcher;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

@@ -1,14 +1,14 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.concurrent.Backoff;
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.concurrent.Scheduler;
-import dev.pluginhost.concurrent.SerialQueue;
+import dev.pluginhost.base.concurrent.Backoff;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.base.concurrent.SerialQueue;
+import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
-import dev.pluginhost.masking.MaskedLogger;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;

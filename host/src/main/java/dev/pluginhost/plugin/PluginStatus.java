@@ -1,7 +1,7 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

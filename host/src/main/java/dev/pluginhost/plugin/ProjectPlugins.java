@@ -1,13 +1,13 @@
 package dev.pluginhost.plugin;
 
 import dev.pluginhost.api.Event;
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.concurrent.SerialQueue;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.SerialQueue;
+import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
-import dev.pluginhost.masking.MaskedLogger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

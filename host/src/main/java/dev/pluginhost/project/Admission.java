@@ -3,9 +3,9 @@ package dev.pluginhost.project;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.call.Undelivered;
-import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.protocol.call.Undelivered;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;

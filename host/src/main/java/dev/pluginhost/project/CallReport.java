@@ -1,7 +1,7 @@
 package dev.pluginhost.project;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.catalogue.ToolId;
+import dev.pluginhost.project.catalogue.ToolId;
 import java.time.Duration;
 
 /**

@@ -1,10 +1,10 @@
 package dev.pluginhost.project;
 
-import dev.pluginhost.catalogue.CataloguedServer;
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.SerialQueue;
-import dev.pluginhost.supervisor.Interest;
-import dev.pluginhost.supervisor.ManagedServer;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.SerialQueue;
+import dev.pluginhost.project.catalogue.CataloguedServer;
+import dev.pluginhost.upstream.supervisor.Interest;
+import dev.pluginhost.upstream.supervisor.ManagedServer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.pluginhost.project;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.call.Undelivered;
-import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.protocol.call.Undelivered;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

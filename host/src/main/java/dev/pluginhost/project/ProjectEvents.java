@@ -2,8 +2,8 @@ package dev.pluginhost.project;
 
 import com.google.common.collect.Sets;
 import dev.pluginhost.api.Event;
-import dev.pluginhost.catalogue.CataloguedServer;
 import dev.pluginhost.plugin.ProjectPlugins;
+import dev.pluginhost.project.catalogue.CataloguedServer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.pluginhost.project;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.catalogue.CataloguedServer;
-import dev.pluginhost.hooks.HookPipeline;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.permission.Permissions;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.plugin.Contributions;
 import dev.pluginhost.plugin.ProjectPlugins;
-import dev.pluginhost.supervisor.ServerState;
-import dev.pluginhost.supervisor.ServerStatus;
+import dev.pluginhost.plugin.hooks.HookPipeline;
+import dev.pluginhost.project.catalogue.CataloguedServer;
+import dev.pluginhost.project.permission.Permissions;
+import dev.pluginhost.upstream.supervisor.ServerState;
+import dev.pluginhost.upstream.supervisor.ServerStatus;
 import java.util.Set;
 import java.util.SortedMap;
 

@@ -1,17 +1,17 @@
 package dev.pluginhost.project;
 
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.concurrent.Lifecycle;
-import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Lifecycle;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.base.masking.MaskedLogger;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.FileWatcher;
+import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.ConfigSource;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
-import dev.pluginhost.masking.MaskedLogger;
-import dev.pluginhost.platform.Environment;
-import dev.pluginhost.platform.FileWatcher;
-import dev.pluginhost.platform.Secrets;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.pluginhost.project;
 
 import com.google.common.collect.ImmutableMap;
-import dev.pluginhost.catalogue.CatalogueStore;
-import dev.pluginhost.catalogue.ScopeMemory;
-import dev.pluginhost.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.project.catalogue.CatalogueStore;
+import dev.pluginhost.project.catalogue.ScopeMemory;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

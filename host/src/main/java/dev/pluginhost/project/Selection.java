@@ -1,7 +1,7 @@
 package dev.pluginhost.project;
 
-import dev.pluginhost.catalogue.CataloguedServer;
-import dev.pluginhost.permission.Wildcard;
+import dev.pluginhost.config.Wildcard;
+import dev.pluginhost.project.catalogue.CataloguedServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

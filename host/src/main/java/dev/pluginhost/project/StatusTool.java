@@ -1,13 +1,13 @@
 package dev.pluginhost.project;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.catalogue.Route;
-import dev.pluginhost.catalogue.ToolId;
-import dev.pluginhost.concurrent.Futures;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.HostIdentity;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.HostIdentity;
 import dev.pluginhost.plugin.PluginStatus;
+import dev.pluginhost.project.catalogue.Route;
+import dev.pluginhost.project.catalogue.ToolId;
+import dev.pluginhost.protocol.call.Reply;
 
 /** The built-in tool by which a model learns why something is missing. */
 final class StatusTool {

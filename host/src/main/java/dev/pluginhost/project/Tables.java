@@ -1,15 +1,15 @@
 package dev.pluginhost.project;
 
 import com.google.common.collect.Maps;
-import dev.pluginhost.catalogue.CataloguedServer;
-import dev.pluginhost.catalogue.Route;
-import dev.pluginhost.catalogue.ToolId;
-import dev.pluginhost.catalogue.ToolTable;
-import dev.pluginhost.connection.ListKind;
-import dev.pluginhost.masking.MaskedLogger;
-import dev.pluginhost.permission.Permissions;
+import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.plugin.Contributions;
 import dev.pluginhost.plugin.PluginTool;
+import dev.pluginhost.project.catalogue.CataloguedServer;
+import dev.pluginhost.project.catalogue.Route;
+import dev.pluginhost.project.catalogue.ToolId;
+import dev.pluginhost.project.catalogue.ToolTable;
+import dev.pluginhost.project.permission.Permissions;
+import dev.pluginhost.protocol.message.ListKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

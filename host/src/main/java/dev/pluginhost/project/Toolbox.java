@@ -1,17 +1,17 @@
 package dev.pluginhost.project;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.call.Caller;
-import dev.pluginhost.call.LogLevel;
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.catalogue.Route;
-import dev.pluginhost.catalogue.ToolTable;
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.config.Setting;
-import dev.pluginhost.connection.ListKind;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.supervisor.Interest;
+import dev.pluginhost.project.catalogue.Route;
+import dev.pluginhost.project.catalogue.ToolTable;
+import dev.pluginhost.protocol.call.Caller;
+import dev.pluginhost.protocol.call.LogLevel;
+import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.protocol.message.ListKind;
+import dev.pluginhost.upstream.supervisor.Interest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,9 +2,9 @@ package dev.pluginhost.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.call.Undelivered;
-import dev.pluginhost.client.CommandException;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.protocol.call.Undelivered;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.Jar;
 import dev.pluginhost.testing.RunningHost;

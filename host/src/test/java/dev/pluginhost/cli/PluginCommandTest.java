@@ -3,7 +3,7 @@ package dev.pluginhost.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.inject.multibindings.Multibinder;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.plugin.HostedPlugin;
 import dev.pluginhost.plugin.PluginLoader;
 import dev.pluginhost.plugin.PluginSource;

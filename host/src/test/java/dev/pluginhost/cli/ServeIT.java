@@ -3,9 +3,9 @@ package dev.pluginhost.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.http.AccessToken;
-import dev.pluginhost.http.HostRecord;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.serve.http.AccessToken;
+import dev.pluginhost.serve.http.HostRecord;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.Jar;
 import dev.pluginhost.testing.LocalFakeServer;

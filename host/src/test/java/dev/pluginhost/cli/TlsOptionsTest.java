@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.InetAddresses;
-import dev.pluginhost.client.Shell;
-import dev.pluginhost.http.AccessToken;
-import dev.pluginhost.http.HttpOptions;
-import dev.pluginhost.http.Tls;
+import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.serve.http.AccessToken;
+import dev.pluginhost.serve.http.HttpOptions;
+import dev.pluginhost.serve.http.Tls;
 import dev.pluginhost.testing.World;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.testing.TestFiles;
 import java.nio.file.Path;
 import java.util.List;

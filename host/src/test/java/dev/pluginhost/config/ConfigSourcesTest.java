@@ -3,8 +3,8 @@ package dev.pluginhost.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.testing.TestFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.pluginhost.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.testing.TestFiles;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;

@@ -3,7 +3,7 @@ package dev.pluginhost.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pluginhost.api.transport.Endpoint;
-import dev.pluginhost.platform.Secrets;
+import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.pluginhost.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.TestFiles;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.pluginhost.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package dev.pluginhost.plugin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.call.Caller;
-import dev.pluginhost.call.Invocation;
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.protocol.call.Caller;
+import dev.pluginhost.protocol.call.Invocation;
+import dev.pluginhost.protocol.call.Reply;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -11,9 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pluginhost.api.ServerEntry;
 import dev.pluginhost.api.Tool;
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.plugin.PluginStatus.State;
+import dev.pluginhost.protocol.call.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.inject.multibindings.Multibinder;
 import dev.pluginhost.api.Prompt;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.plugin.PluginLoader;
 import dev.pluginhost.plugin.PluginSource;
 import dev.pluginhost.plugin.ProgramSource;

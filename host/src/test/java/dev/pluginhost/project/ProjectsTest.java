@@ -3,9 +3,9 @@ package dev.pluginhost.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pluginhost.client.HostClient;
-import dev.pluginhost.connection.Modern;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.cli.client.HostClient;
+import dev.pluginhost.protocol.message.Modern;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.LocalFakeServer;
 import dev.pluginhost.testing.ModernAgent;

@@ -3,8 +3,8 @@ package dev.pluginhost.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableMap;
-import dev.pluginhost.catalogue.CatalogueStore;
-import dev.pluginhost.catalogue.ScopeMemory;
+import dev.pluginhost.project.catalogue.CatalogueStore;
+import dev.pluginhost.project.catalogue.ScopeMemory;
 import dev.pluginhost.testing.World;
 import java.util.ArrayList;
 import java.util.List;

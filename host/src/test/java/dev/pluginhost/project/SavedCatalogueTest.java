@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.connection.ListKind;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.protocol.message.ListKind;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.RunningHost;

@@ -3,7 +3,7 @@ package dev.pluginhost.project;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.World;
 import java.io.IOException;

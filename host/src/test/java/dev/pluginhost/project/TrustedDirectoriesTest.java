@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.pluginhost.testing;
 
-import dev.pluginhost.concurrent.Cancellable;
-import dev.pluginhost.concurrent.Scheduler;
+import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

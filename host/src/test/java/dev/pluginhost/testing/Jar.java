@@ -3,7 +3,7 @@ package dev.pluginhost.testing;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pluginhost.platform.Environment;
+import dev.pluginhost.base.platform.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

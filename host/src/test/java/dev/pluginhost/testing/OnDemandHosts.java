@@ -2,8 +2,8 @@ package dev.pluginhost.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pluginhost.http.HostRecord;
-import dev.pluginhost.process.ProcessId;
+import dev.pluginhost.serve.http.HostRecord;
+import dev.pluginhost.upstream.process.ProcessId;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,6 +1,6 @@
 package dev.pluginhost.testing;
 
-import dev.pluginhost.concurrent.SerialQueue;
+import dev.pluginhost.base.concurrent.SerialQueue;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.Logger;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Bytes;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

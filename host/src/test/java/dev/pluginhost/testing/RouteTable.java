@@ -4,7 +4,7 @@ import com.google.inject.Binder;
 import com.google.inject.Key;
 import com.google.inject.Module;
 import com.google.inject.Provider;
-import dev.pluginhost.http.HttpRoute;
+import dev.pluginhost.serve.http.HttpRoute;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.BusyFiles;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.BusyFiles;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

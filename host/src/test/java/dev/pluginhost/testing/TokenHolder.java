@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.json.JsonRpc;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.protocol.message.JsonRpc;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

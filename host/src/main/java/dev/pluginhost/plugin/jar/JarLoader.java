@@ -2,10 +2,10 @@ package dev.pluginhost.plugin.jar;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.Plugin;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.PluginEntry;
-import dev.pluginhost.json.Json;
-import dev.pluginhost.platform.Environment;
 import dev.pluginhost.plugin.Origin;
 import dev.pluginhost.plugin.PluginKind;
 import dev.pluginhost.plugin.PluginLoader;

@@ -13,7 +13,7 @@ import dev.pluginhost.api.Prompt;
 import dev.pluginhost.api.ServerEntry;
 import dev.pluginhost.api.Tool;
 import dev.pluginhost.api.transport.TransportProvider;
-import dev.pluginhost.masking.MaskedLogger;
+import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.plugin.Failures;
 import dev.pluginhost.plugin.HostedPlugin;
 import java.io.IOException;

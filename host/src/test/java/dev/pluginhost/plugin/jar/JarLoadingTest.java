@@ -8,14 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pluginhost.api.Tool;
-import dev.pluginhost.call.Invocation;
-import dev.pluginhost.hooks.ThroughHooks;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.plugin.PluginSource;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.plugin.PluginStatus.State;
 import dev.pluginhost.plugin.PluginWorld;
 import dev.pluginhost.plugin.ProjectPlugins;
+import dev.pluginhost.plugin.hooks.ThroughHooks;
+import dev.pluginhost.protocol.call.Invocation;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
@@ -41,7 +41,7 @@ class JarLoadingTest {
             """
             String seen = "";
             for (String name : List.of("java.sql.Date", "com.google.inject.Guice",
-                "com.fasterxml.jackson.core.JsonParser", "dev.pluginhost.json.Json", "org.slf4j.Logger")) {
+                "com.fasterxml.jackson.core.JsonParser", "dev.pluginhost.base.json.Json", "org.slf4j.Logger")) {
               try { Thread.currentThread().getContextClassLoader().loadClass(name); seen += name; }
               catch (ClassNotFoundException e) {}
             }

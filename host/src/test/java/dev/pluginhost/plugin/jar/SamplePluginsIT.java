@@ -7,11 +7,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.cfg.PackageVersion;
-import dev.pluginhost.call.Invocation;
-import dev.pluginhost.call.Reply;
-import dev.pluginhost.hooks.ThroughHooks;
-import dev.pluginhost.json.Json;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.plugin.PluginWorld;
+import dev.pluginhost.plugin.hooks.ThroughHooks;
+import dev.pluginhost.protocol.call.Invocation;
+import dev.pluginhost.protocol.call.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -1,5 +1,0 @@
-/** Named tokens, which can use some tools of one project or read metrics, and nothing else. */
-@NullMarked
-package dev.pluginhost.access;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * What has happened in each open scope, kept in bounded memory for the dashboard and the metrics.
- */
-@NullMarked
-package dev.pluginhost.activity;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,114 @@
+package dev.pluginhost.base.logging;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pluginhost.base.platform.PrivateFiles;
+import dev.pluginhost.base.platform.Secrets;
+import dev.pluginhost.base.platform.WriteFailures;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.ErrorManager;
+import java.util.logging.FileHandler;
+import java.util.logging.Formatter;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
+
+/**
+ * Sets up {@code java.util.logging}, behind SLF4J. Its file handler is the one that lets several
+ * processes share a folder.
+ */
+public final class Logs {
+  private static final int FILE_BYTES = 5 << 20;
+  private static final int FILES = 3;
+
+  /** A logger keeps its level only while something refers to it. */
+  private static final List<Logger> configured = new CopyOnWriteArrayList<>();
+
+  private Logs() {}
+
+  /** Does not drop its handlers when the JVM begins to exit, which is when servers are ended. */
+  public static final class LastingManager extends LogManager {
+    public LastingManager() {}
+
+    @Override
+    public void reset() {}
+  }
+
+  /** Call before anything logs. */
+  public static void prepare() {
+    System.setProperty("java.util.logging.manager", LastingManager.class.getName());
+  }
+
+  /** Logs from {@code level} up to stderr. */
+  public static void install(Level level, Secrets secrets) {
+    install(level, new LineFormatter(secrets));
+  }
+
+  /** Logs to stderr, and to the log folder in {@code state}. */
+  public static void installForHost(Level level, Formatter format, Path state) {
+    install(level, format);
+    addFile(state, format);
+  }
+
+  private static void install(Level level, Formatter format) {
+    Logger root = Logger.getLogger("");
+    Arrays.stream(root.getHandlers()).forEach(root::removeHandler);
+    root.setLevel(level.intValue() > Level.WARNING.intValue() ? level : Level.WARNING);
+    Logger own = Logger.getLogger("dev.pluginhost");
+    own.setLevel(level);
+    configured.add(own);
+
+    root.addHandler(
+        new BackgroundHandler(
+            utf8(new StreamHandler(new FileOutputStream(FileDescriptor.err), format))));
+  }
+
+  private static void addFile(Path state, Formatter format) {
+    try {
+      Handler file = openFiles(state, format);
+      file.setErrorManager(
+          new ErrorManager() {
+            @Override
+            public synchronized void error(String message, Exception failure, int code) {
+              WriteFailures.report(state, failure);
+            }
+          });
+      Logger.getLogger("").addHandler(new BackgroundHandler(file));
+    } catch (IOException e) {
+      WriteFailures.report(state, e);
+    }
+  }
+
+  static Handler openFiles(Path state, Formatter format) throws IOException {
+    String pattern =
+        PrivateFiles.createDirectories(state.resolve("logs")).toString().replace("%", "%%")
+            + "/host-%u.%g.log";
+    Handler file = utf8(new FileHandler(pattern, FILE_BYTES, FILES, true));
+    file.setFormatter(format);
+    return file;
+  }
+
+  /** Waits a moment for what has been logged to be written. */
+  public static void flush() {
+    Arrays.stream(Logger.getLogger("").getHandlers()).forEach(Handler::flush);
+  }
+
+  private static Handler utf8(Handler handler) {
+    try {
+      handler.setEncoding(UTF_8.name());
+      handler.setLevel(Level.ALL);
+      return handler;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

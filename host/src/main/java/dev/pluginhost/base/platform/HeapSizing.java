@@ -1,0 +1,40 @@
+package dev.pluginhost.base.platform;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.VMOption;
+import dev.pluginhost.base.masking.MaskedLogger;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import org.slf4j.Logger;
+
+/**
+ * A JVM sizes its heap by the machine, and under load fills hundreds of megabytes with garbage. A
+ * jar can bring no options, so the host sets those that may change at run time.
+ */
+public final class HeapSizing {
+  private static final Logger log = MaskedLogger.of(HeapSizing.class);
+
+  /** With less room, collections are so frequent that G1 grows the heap again. */
+  private static final int MAX_FREE_PERCENT = 82;
+
+  private static final Duration IDLE_COLLECTION = Duration.ofMinutes(5);
+
+  private HeapSizing() {}
+
+  /** Shrinks the heap to fit the host, unless somebody has chosen its size or its collector. */
+  public static void fit() {
+    try {
+      HotSpotDiagnosticMXBean vm =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      if (vm != null
+          && vm.getVMOption("UseG1GC").getValue().equals("true")
+          && vm.getVMOption("InitialHeapSize").getOrigin() == VMOption.Origin.ERGONOMIC) {
+        vm.setVMOption("MaxHeapFreeRatio", Integer.toString(MAX_FREE_PERCENT));
+        vm.setVMOption("G1PeriodicGCInterval", Long.toString(IDLE_COLLECTION.toMillis()));
+        System.gc();
+      }
+    } catch (IllegalArgumentException | LinkageError anotherJvm) {
+      log.debug("The heap stays as the JVM sized it", anotherJvm);
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The tool list that agents see: repaired, sorted, named, saved, and the same through outages. */
-@NullMarked
-package dev.pluginhost.catalogue;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,111 @@
+package dev.pluginhost.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.inject.Guice;
+import com.google.inject.Injector;
+import dev.pluginhost.base.concurrent.ConcurrentModule;
+import dev.pluginhost.base.concurrent.Lifecycle;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Secrets;
+import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.config.ConfigException;
+import dev.pluginhost.config.ConfigFiles;
+import dev.pluginhost.config.PluginConfig;
+import dev.pluginhost.config.Setting;
+import dev.pluginhost.config.Settings;
+import dev.pluginhost.plugin.js.DeclaredPackages;
+import dev.pluginhost.plugin.js.JsModule;
+import dev.pluginhost.plugin.js.npm.Dependencies;
+import dev.pluginhost.plugin.js.npm.PackageCache;
+import dev.pluginhost.upstream.process.ProcessModule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code plugin update}. It needs no host; one that is running reloads what was updated. */
+@Command(
+    name = "update",
+    description = "Install the newest versions of npm plugins, and of plugins' dependencies.")
+public final class PluginUpdateCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec command;
+
+  @Option(names = "--directory", paramLabel = "DIR", description = "The project.")
+  private @Nullable Path directory;
+
+  @Parameters(paramLabel = "PLUGIN", description = "Update only these.")
+  private List<String> ids = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, ConfigException, InterruptedException {
+    Shell shell = Shell.of(requireNonNull(command));
+    Environment environment = shell.environment();
+    Secrets secrets = new Secrets();
+    secrets.addAllIn(environment.variables());
+    PluginConfig config =
+        new ConfigFiles(environment, secrets, shell.directory(directory), true).load().plugins();
+    try (Lifecycle lifecycle = new Lifecycle()) {
+      Injector injector =
+          Guice.createInjector(
+              new ConcurrentModule(lifecycle),
+              new ProcessModule(),
+              new JsModule(),
+              binder -> {
+                binder.bind(Environment.class).toInstance(environment);
+                binder.bind(Settings.class).toInstance(config.settings());
+              });
+      Set<Dependencies> wanted = select(injector.getInstance(DeclaredPackages.class), config);
+      if (wanted.isEmpty()) {
+        shell.print("No plugin has packages to update");
+      }
+      int exitCode = 0;
+      Duration limit = config.settings().duration(Setting.PLUGIN_INSTALL_TIMEOUT);
+      for (Dependencies packages : wanted) {
+        try {
+          update(packages, injector.getInstance(PackageCache.class), limit, shell);
+        } catch (IOException e) {
+          shell.err().println(Text.oneLine(secrets.mask(Text.of(e))));
+          exitCode = CommandException.FAILED;
+        }
+      }
+      return exitCode;
+    }
+  }
+
+  private Set<Dependencies> select(DeclaredPackages declared, PluginConfig config)
+      throws IOException {
+    for (String id : ids) {
+      if (!declared.pluginIds(config).contains(id)) {
+        throw new CommandException(CommandException.USAGE, "There is no JavaScript plugin " + id);
+      }
+    }
+    return declared.of(config, id -> ids.isEmpty() || ids.contains(id));
+  }
+
+  private static void update(Dependencies packages, PackageCache cache, Duration limit, Shell shell)
+      throws IOException, InterruptedException {
+    Map<String, String> before = cache.versions(packages);
+    cache.update(packages, limit);
+    cache
+        .versions(packages)
+        .forEach(
+            (name, version) -> {
+              String old = before.getOrDefault(name, version);
+              shell.print(name + " " + (old.equals(version) ? version : old + " -> " + version));
+            });
+    shell.out().flush();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.pluginhost.cli.client;
+
+import com.google.common.collect.ImmutableList;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.PrivateFiles;
+import dev.pluginhost.base.platform.RunningCopy;
+import dev.pluginhost.upstream.process.Programs;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** How to run plugin-host again in another process. */
+public record Program(Path java, List<String> arguments) {
+  /** The host waits far more than it computes, so these favour a quick start and a small heap. */
+  public static final List<String> JVM_FLAGS =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          // A JVM refuses to start if JAVA_TOOL_OPTIONS has chosen a second collector.
+          "-XX:-UseG1GC",
+          "-XX:-UseParallelGC",
+          "-XX:-UseZGC",
+          "-XX:-UseShenandoahGC",
+          "-XX:-UsePerfData",
+          "-Xms32m",
+          // By default the JVM's warnings go to standard output, where they would break a protocol.
+          "-Xlog:disable",
+          "-Xlog:all=warning,cds*=off:stderr");
+
+  /** The jar that is running, where it lies. */
+  public static Program running(Environment environment) throws IOException {
+    return new Program(java(environment), argumentsFor(ownJar()));
+  }
+
+  /** The installed copy, by a path that outlasts upgrades. */
+  public static Program installed(Environment environment) {
+    return new Program(java(environment), List.of("@" + argumentFile(environment)));
+  }
+
+  /**
+   * What a running command should start: an installed copy leaves that to the newest one. The host
+   * outlives the command, and must not keep Windows from replacing the user's jar.
+   */
+  static Program current(Environment environment) throws IOException {
+    Path folder = folder(environment);
+    if (Files.isDirectory(folder) && ownJar().startsWith(folder.toRealPath())) {
+      return installed(environment);
+    }
+    Path copies = environment.cache().resolve("running");
+    return environment.os() == Environment.Os.WINDOWS && PrivateFiles.canWriteIn(copies)
+        ? new Program(java(environment), argumentsFor(RunningCopy.of(ownJar(), copies)))
+        : running(environment);
+  }
+
+  /** Where {@code install} keeps its copy. */
+  public static Path folder(Environment environment) {
+    return environment.data().resolve("program");
+  }
+
+  /** A file of arguments for the {@code java} launcher, which names the installed jar. */
+  public static Path argumentFile(Environment environment) {
+    return folder(environment).resolve("launch.args");
+  }
+
+  public static List<String> argumentsFor(Path jar) {
+    return ImmutableList.<String>builder().addAll(JVM_FLAGS).add("-jar", jar.toString()).build();
+  }
+
+  public static Path ownJar() throws IOException {
+    String location = Program.class.getProtectionDomain().getCodeSource().getLocation().toString();
+    Path jar = Path.of(URI.create(location));
+    if (!Files.isRegularFile(jar)) {
+      throw new IOException("This needs plugin-host.jar, but the program runs from " + jar);
+    }
+    return jar.toRealPath();
+  }
+
+  /** The arguments for {@link #java} that run one command. */
+  public List<String> argumentsTo(String... command) {
+    return ImmutableList.<String>builder().addAll(arguments).add(command).build();
+  }
+
+  public List<String> commandLine(String... command) {
+    return ImmutableList.<String>builder()
+        .add(java.toString())
+        .addAll(argumentsTo(command))
+        .build();
+  }
+
+  /**
+   * This JVM's launcher; by its link on the {@code PATH} if it has one, which outlasts an update.
+   */
+  private static Path java(Environment environment) {
+    String name = environment.os() == Environment.Os.WINDOWS ? "java.exe" : "java";
+    Path own = Path.of(System.getProperty("java.home"), "bin", name);
+    try {
+      Path onPath = Programs.find("java", environment).orElse(own);
+      return Files.isSameFile(onPath, own) ? onPath : own;
+    } catch (IOException e) {
+      return own;
+    }
+  }
+}

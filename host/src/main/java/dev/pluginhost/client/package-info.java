@@ -1,8 +1,0 @@
-/**
- * What every command of the command line shares: its options, its output, and its way to a running
- * host.
- */
-@NullMarked
-package dev.pluginhost.client;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Time, threads and orderly shutdown, behind types that tests can drive by hand. */
-@NullMarked
-package dev.pluginhost.concurrent;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.pluginhost.connection;
-
-import dev.pluginhost.call.LogLevel;
-import java.util.Optional;
-import java.util.Set;
-
-/** What agents want to hear from a server unasked. It is told again after every reconnect. */
-public record Wishes(Set<String> resources, Optional<LogLevel> logLevel) {}

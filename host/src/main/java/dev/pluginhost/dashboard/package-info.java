@@ -1,5 +1,0 @@
-/** The page that shows and steers the host, the routes behind it, and the command that opens it. */
-@NullMarked
-package dev.pluginhost.dashboard;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Passes every tool call through the hooks of its project's plugins. */
-@NullMarked
-package dev.pluginhost.hooks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HTTP server: who may talk to it, how it is found, and how a request reaches its route. */
-@NullMarked
-package dev.pluginhost.http;
-
-import org.jspecify.annotations.NullMarked;

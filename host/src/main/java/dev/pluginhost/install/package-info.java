@@ -1,5 +1,0 @@
-/** Adds the host to an agent, and takes it away again. */
-@NullMarked
-package dev.pluginhost.install;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Starts, watches and replaces the worker JVMs in which JavaScript plugins run. */
-@NullMarked
-package dev.pluginhost.js.pool;
-
-import org.jspecify.annotations.NullMarked;

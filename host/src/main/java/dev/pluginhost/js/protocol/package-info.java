@@ -1,5 +1,0 @@
-/** What the host and a worker say to each other over the worker's standard input and output. */
-@NullMarked
-package dev.pluginhost.js.protocol;
-
-import org.jspecify.annotations.NullMarked;

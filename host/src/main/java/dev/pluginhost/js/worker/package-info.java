@@ -1,5 +1,0 @@
-/** The worker process, and the only package of the host that touches GraalJS. */
-@NullMarked
-package dev.pluginhost.js.worker;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** JSON trees and JSON-RPC messages, read and written without losing a field or a digit. */
-@NullMarked
-package dev.pluginhost.json;
-
-import org.jspecify.annotations.NullMarked;

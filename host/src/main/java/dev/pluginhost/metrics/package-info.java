@@ -1,5 +1,0 @@
-/** Prometheus metrics. Micrometer's classes are loaded by the first scrape, and not before. */
-@NullMarked
-package dev.pluginhost.metrics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How the host reaches other machines: proxies, trusted certificates and the HTTP client. */
-@NullMarked
-package dev.pluginhost.network;
-
-import org.jspecify.annotations.NullMarked;

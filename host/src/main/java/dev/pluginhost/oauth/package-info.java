@@ -1,8 +1,0 @@
-/**
- * Logins to remote servers: how they are made, kept and renewed. Nimbus is loaded only to make or
- * renew one.
- */
-@NullMarked
-package dev.pluginhost.oauth;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The user's rules on which tools an agent may see and call. */
-@NullMarked
-package dev.pluginhost.permission;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.pluginhost.plugin.js.npm;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pluginhost.base.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Installs, when a plugin first imports it, a package that the plugin does not have itself. */
+public final class SuppliedPackages {
+  private static final String MANIFEST = "supplied-packages.json";
+
+  private final PackageCache cache;
+  private final Dependencies declared;
+  private final Duration limit;
+
+  /**
+   * @param declared what the {@code package.json} of the plugin's config folder asks for
+   */
+  public SuppliedPackages(PackageCache cache, Dependencies declared, Duration limit) {
+    this.cache = cache;
+    this.declared = declared;
+    this.limit = limit;
+  }
+
+  public Set<String> declaredNames() {
+    return declared.ranges().keySet();
+  }
+
+  /** The folder of the package, or nothing if nobody declares it. */
+  public Optional<Path> find(String name) throws IOException, InterruptedException {
+    if (declared.ranges().containsKey(name)) {
+      return Optional.of(cache.modules(declared, limit).resolve(name));
+    }
+    for (Dependencies group : byHost()) {
+      if (group.ranges().containsKey(name)) {
+        return Optional.of(cache.modules(group, limit).resolve(name));
+      }
+    }
+    // A dependency of a declared package, which a flat node_modules lets a plugin import.
+    return cache.installed(declared).map(it -> it.resolve(name)).filter(Files::isDirectory);
+  }
+
+  /**
+   * What OpenCode gives its plugins and no Maven artefact holds. A group shares one copy of each.
+   */
+  private static List<Dependencies> byHost() throws IOException {
+    List<Dependencies> groups = new ArrayList<>();
+    try (InputStream in = requireNonNull(SuppliedPackages.class.getResourceAsStream(MANIFEST))) {
+      for (JsonNode group : Json.parse(in.readAllBytes())) {
+        Map<String, String> ranges = new TreeMap<>();
+        group.forEachEntry((name, version) -> ranges.put(name, version.asText()));
+        groups.add(new Dependencies(String.join(" and ", ranges.keySet()), ranges));
+      }
+    }
+    return groups;
+  }
+}

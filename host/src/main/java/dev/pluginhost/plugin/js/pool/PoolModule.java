@@ -1,0 +1,14 @@
+package dev.pluginhost.plugin.js.pool;
+
+import com.google.inject.AbstractModule;
+import jakarta.inject.Singleton;
+
+/** Binds the pool of workers. */
+public final class PoolModule extends AbstractModule {
+  @Override
+  protected void configure() {
+    bind(WorkerCommand.class);
+    bind(ClassArchive.class).in(Singleton.class);
+    bind(WorkerPool.class).in(Singleton.class);
+  }
+}

@@ -1,5 +1,0 @@
-/** Starts child processes and makes sure that they end, with all that they started. */
-@NullMarked
-package dev.pluginhost.process;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,70 @@
+package dev.pluginhost.protocol.call;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.protocol.message.JsonRpc;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** The agent behind one request. */
+public interface Caller {
+  /** The same for all requests of one conversation. It is not a credential. */
+  String sessionId();
+
+  /** Passes on the params of a progress notification, if the agent asked for progress. */
+  void progress(ObjectNode params);
+
+  /** Whether the agent can put a question to the person. */
+  boolean canElicit();
+
+  /** Sends {@code elicitation/create} to the agent. Cancelling withdraws the question. */
+  CompletableFuture<Reply> elicit(ObjectNode params);
+
+  /** Puts a yes-or-no question to the person. Cancelling withdraws it. */
+  default CompletableFuture<Boolean> confirm(String question) {
+    ObjectNode params = Json.object().put("message", question);
+    params.putObject("requestedSchema").put("type", "object").putObject("properties");
+    return Futures.map(
+        elicit(params),
+        reply ->
+            reply instanceof Reply.Result result
+                && result.value().path("action").asText().equals("accept"));
+  }
+
+  /** The way back for a server's questions and messages. */
+  default Backchannel backchannel() {
+    return Backchannel.NONE;
+  }
+
+  /** The deadline that the request has been spending since it came, if one has been set. */
+  default Optional<Deadline> deadline() {
+    return Optional.empty();
+  }
+
+  /** A caller that takes no progress and cannot be asked, such as a script. */
+  static Caller unattended(String sessionId) {
+    return new Caller() {
+      @Override
+      public String sessionId() {
+        return sessionId;
+      }
+
+      @Override
+      public void progress(ObjectNode params) {}
+
+      @Override
+      public boolean canElicit() {
+        return false;
+      }
+
+      @Override
+      public CompletableFuture<Reply> elicit(ObjectNode params) {
+        return completedFuture(
+            Reply.fault(JsonRpc.METHOD_NOT_FOUND, "This caller cannot be asked"));
+      }
+    };
+  }
+}

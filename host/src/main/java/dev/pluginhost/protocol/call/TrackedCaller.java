@@ -1,0 +1,65 @@
+package dev.pluginhost.protocol.call;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** Carries what a call's stages share, its id and its deadline, from each to the next. */
+public final class TrackedCaller implements Caller {
+  private static final String PREFIX =
+      "call_" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "_";
+  private static final AtomicLong CALLS = new AtomicLong();
+
+  private final Caller caller;
+  private final Deadline deadline;
+  private final long number = CALLS.incrementAndGet();
+
+  public TrackedCaller(Caller caller, Deadline deadline) {
+    this.caller = caller;
+    this.deadline = deadline;
+  }
+
+  /** {@code caller} itself if an earlier stage has begun to track the call. */
+  public static TrackedCaller of(Caller caller, Supplier<Deadline> otherwise) {
+    return caller instanceof TrackedCaller tracked
+        ? tracked
+        : new TrackedCaller(caller, otherwise.get());
+  }
+
+  public String callId() {
+    return PREFIX + number;
+  }
+
+  @Override
+  public Optional<Deadline> deadline() {
+    return Optional.of(deadline);
+  }
+
+  @Override
+  public String sessionId() {
+    return caller.sessionId();
+  }
+
+  @Override
+  public void progress(ObjectNode params) {
+    caller.progress(params);
+  }
+
+  @Override
+  public Backchannel backchannel() {
+    return caller.backchannel();
+  }
+
+  @Override
+  public boolean canElicit() {
+    return caller.canElicit();
+  }
+
+  @Override
+  public CompletableFuture<Reply> elicit(ObjectNode params) {
+    return caller.elicit(params);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.pluginhost.serve.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Scheduler;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.plugin.PluginStatus;
+import dev.pluginhost.project.Project;
+import dev.pluginhost.protocol.call.Caller;
+import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.protocol.message.JsonRpc;
+import dev.pluginhost.serve.endpoint.ProjectRequests;
+import dev.pluginhost.serve.http.EventStream;
+import dev.pluginhost.serve.http.HttpCall;
+import dev.pluginhost.serve.http.HttpError;
+import dev.pluginhost.serve.http.HttpRoute;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** A project's plugins, config and tools. */
+final class ProjectRoutes implements HttpRoute.Group {
+  private final ProjectRequests projects;
+  private final Scheduler scheduler;
+
+  @Inject
+  ProjectRoutes(ProjectRequests projects, Scheduler scheduler) {
+    this.projects = projects;
+    this.scheduler = scheduler;
+  }
+
+  @Override
+  public List<HttpRoute> routes() {
+    return List.of(
+        HttpRoute.of("GET", "/api/plugin", projects.handler(ProjectRoutes::plugins)),
+        HttpRoute.of("GET", "/api/config", projects.handler(ProjectRoutes::config)),
+        HttpRoute.of("GET", "/api/tool", projects.handler(ProjectRoutes::tools)),
+        HttpRoute.of("POST", "/api/tool/{tool}", projects.handler(this::call)));
+  }
+
+  private static CompletableFuture<?> plugins(HttpCall call, Project project) {
+    boolean wait = call.query("wait").filter("true"::equals).isPresent();
+    return project
+        .viewWhen(view -> !wait || !view.contributions().loading())
+        .thenAccept(
+            view ->
+                Located.respond(
+                    call,
+                    project,
+                    Json.array()
+                        .addAll(Lists.transform(view.plugins().statuses(), PluginStatus::toJson))));
+  }
+
+  private static CompletableFuture<?> config(HttpCall call, Project project) {
+    return project
+        .view()
+        .thenAcceptBoth(
+            project.reportConfig(),
+            (view, values) -> {
+              ObjectNode body = Located.of(project, values);
+              view.problems().warnings().forEach(body.putArray("warnings")::add);
+              view.problems().rejectedEdit().ifPresent(fault -> body.put("error", fault));
+              call.respond(HttpStatus.OK_200, body);
+            });
+  }
+
+  private static CompletableFuture<?> tools(HttpCall call, Project project) {
+    return project
+        .toolbox()
+        .tools()
+        .thenAccept(table -> Located.respond(call, project, table.listed()));
+  }
+
+  private CompletableFuture<?> call(HttpCall call, Project project) {
+    return call.json()
+        .thenCompose(
+            arguments -> {
+              CompletableFuture<Reply> reply =
+                  project.toolbox().call(paramsOf(call, arguments), Caller.unattended("admin"));
+              call.cancelWhenOver(reply);
+              return call.header("Accept").filter("text/event-stream"::equals).isPresent()
+                  ? respondByEvent(call, project, reply)
+                  : reply.thenAccept(known -> respond(call, project, known));
+            });
+  }
+
+  private static ObjectNode paramsOf(HttpCall call, JsonNode arguments) {
+    if (!arguments.isObject() && !arguments.isMissingNode()) {
+      throw HttpError.badRequest("The arguments must be a JSON object");
+    }
+    return Json.object()
+        .put("name", call.pathParameter("tool").orElseThrow())
+        .set("arguments", arguments.isObject() ? arguments : Json.object());
+  }
+
+  private static void respond(HttpCall call, Project project, Reply reply) {
+    if (reply instanceof Reply.Fault fault) {
+      throw HttpError.badRequest(fault.message());
+    }
+    Located.respond(call, project, ((Reply.Result) reply).value());
+  }
+
+  /** Only on a stream does the host notice that its client has gone, which cancels the call. */
+  private CompletableFuture<Void> respondByEvent(
+      HttpCall call, Project project, CompletableFuture<Reply> reply) {
+    EventStream stream = call.openEvents(scheduler, EventStream.CANCELLATION_CHECK);
+    return reply
+        .exceptionally(
+            failure -> Reply.fault(JsonRpc.INTERNAL_ERROR, Text.of(Futures.unwrap(failure))))
+        .thenAccept(
+            known ->
+                stream.send(
+                    known instanceof Reply.Fault fault
+                        ? Json.object().put("message", fault.message())
+                        : Located.of(project, ((Reply.Result) known).value())))
+        .whenComplete((sent, failure) -> stream.close());
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The lifecycle manager: state machines that keep each server connected. They do no I/O, and get
- * their clock and randomness from outside.
- */
-@NullMarked
-package dev.pluginhost.supervisor;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The built-in transports. They implement the same SPI as a plugin's, and hold no retry logic. */
-@NullMarked
-package dev.pluginhost.transport;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,6 @@
 package dev.pluginhost;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -21,34 +21,43 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.pluginhost");
 
+  /** Embedding is a part of the layer "app", under the name that it was released with. */
+  private static final List<String> LAYERS =
+      List.of(
+          "base",
+          "protocol",
+          "config",
+          "upstream",
+          "plugin",
+          "project",
+          "serve",
+          "[app|embed]",
+          "cli");
+
   @Test
-  void packagesHaveNoCycles() {
-    slices().matching("dev.pluginhost.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  void eachLayerUsesOnlyThoseBeforeIt() {
+    requireOrder(LAYERS);
   }
 
   @Test
-  void noStageOfACallKnowsAnEarlierOne() {
-    List<String> stages =
-        Stream.of(
-                "endpoint",
-                "project",
-                "permission",
-                "hooks",
-                "catalogue",
-                "supervisor",
-                "connection",
-                "transport")
-            .map(stage -> "dev.pluginhost." + stage + "..")
-            .toList();
-    for (int i = 1; i < stages.size(); i++) {
-      noClasses()
-          .that()
-          .resideInAPackage(stages.get(i))
-          .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(stages.subList(0, i).toArray(String[]::new))
-          .check(PRODUCT);
-    }
+  void everyClassOfTheHostIsInALayer() {
+    classes()
+        .that()
+        .resideOutsideOfPackages(packages(List.of("api", "runtime", "sdk", "testkit")))
+        .should()
+        .resideInAnyPackage(packages(LAYERS))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.pluginhost.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void insideALayerNoStageOfACallKnowsAnEarlierOne() {
+    requireOrder(List.of("upstream.transport", "upstream.connection", "upstream.supervisor"));
+    requireOrder(List.of("project.catalogue", "project.permission"));
   }
 
   @Test
@@ -122,5 +131,21 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .haveFullyQualifiedName("org.slf4j.LoggerFactory")
         .check(PRODUCT);
+  }
+
+  private static void requireOrder(List<String> names) {
+    for (int i = 0; i < names.size() - 1; i++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages(names.subList(i, i + 1)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(packages(names.subList(i + 1, names.size())))
+          .check(PRODUCT);
+    }
+  }
+
+  private static String[] packages(List<String> names) {
+    return names.stream().map(name -> "dev.pluginhost." + name + "..").toArray(String[]::new);
   }
 }

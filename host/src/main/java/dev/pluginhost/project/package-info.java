@@ -1,4 +1,8 @@
-/** A directory's config, plugins, servers and rules, put together and kept up to date. */
+/**
+ * Layer 6 of 9: one scope's view. It puts config, plugins and servers together, lists what they
+ * offer, and takes a call through {@code CallPipeline}. Code belongs here if it decides what an
+ * agent sees or may do, however that agent is connected.
+ */
 @NullMarked
 package dev.pluginhost.project;
 

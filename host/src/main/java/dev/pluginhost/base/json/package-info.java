@@ -1,4 +1,4 @@
-/** JSON trees and JSON-RPC messages, read and written without losing a field or a digit. */
+/** JSON trees, read and written without losing a field or a digit. */
 @NullMarked
 package dev.pluginhost.base.json;
 

@@ -1,7 +1,8 @@
-const { matcher, scan } = require('../internal/glob.js');
+const { matcher } = require('../internal/glob.js');
 const { results, resultsInTurns } = require('../internal/steps.js');
+const { scan } = require('../internal/fs/scan.js');
 
-/** @typedef {string | import('../internal/glob.js').ScanOptions} Options a directory, or options */
+/** @typedef {string | import('../internal/fs/scan.js').ScanOptions} Options a directory, or options */
 
 class Glob {
   #pattern;

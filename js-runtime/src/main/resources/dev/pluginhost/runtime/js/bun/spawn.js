@@ -1,6 +1,6 @@
 const { Started } = require('../internal/spawn.js');
 const { Hold, held } = require('../internal/loop.js');
-const { asBuffer } = require('../internal/encoding.js');
+const { asBuffer } = require('../internal/as-buffer.js');
 const { bytesOf } = require('../web/blob.js');
 
 /** @typedef {Record<string, any>} Options */

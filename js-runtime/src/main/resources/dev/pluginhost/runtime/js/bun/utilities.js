@@ -1,4 +1,5 @@
-const { bufferOrText, concatBytes, toBytes } = require('../internal/encoding.js');
+const { bufferOrText } = require('../internal/as-buffer.js');
+const { concatBytes, toBytes } = require('../internal/encoding.js');
 
 const HTML_ENTITIES = new Map(Object.entries({ '"': '&quot;', '&': '&amp;', "'": '&#x27;', '<': '&lt;', '>': '&gt;' }));
 

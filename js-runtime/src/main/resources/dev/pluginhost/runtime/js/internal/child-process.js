@@ -1,6 +1,6 @@
 const EventEmitter = require('../node/events.js');
 const { Started } = require('./spawn.js');
-const { asBuffer } = require('./encoding.js');
+const { asBuffer } = require('./as-buffer.js');
 const { abortError } = require('./errors.js');
 const { Hold, held, nextTick, whenSettled } = require('./loop.js');
 

@@ -100,15 +100,4 @@ function getEventListeners(source, name) {
   return source.listeners?.(name) ?? require('../web/events.js').listenersOf(source, name);
 }
 
-/** @param {any} source @returns {number} */
-function getMaxListeners(source) {
-  return source.getMaxListeners?.() ?? require('../node/events.js').defaultMaxListeners;
-}
-
-/** @param {number} limit @param {any[]} sources */
-function setMaxListeners(limit, ...sources) {
-  if (sources.length === 0) require('../node/events.js').defaultMaxListeners = limit;
-  for (const source of sources) source.setMaxListeners?.(limit);
-}
-
-module.exports = { once, on, addAbortListener, getEventListeners, getMaxListeners, setMaxListeners };
+module.exports = { once, on, addAbortListener, getEventListeners };

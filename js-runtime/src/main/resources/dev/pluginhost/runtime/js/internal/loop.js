@@ -2,9 +2,16 @@
 const realm = binding('realm');
 const { Snapshot, Variable } = AsyncContext;
 
+/** @typedef {{emit(name: string, ...args: unknown[]): boolean}} Emitter */
+
 /** @type {(() => void)[]} */
 let ticks = [];
 let holds = 0;
+/**
+ * Absent until a script uses it, and so can listen to it.
+ * @type {Emitter | undefined}
+ */
+let process;
 
 /** Binds a callback, and the report of what it throws, to the AsyncLocalStorage values of this moment.
  * @param {Function} callback
@@ -131,10 +138,15 @@ function whenSettled(promise, fulfilled, rejected) {
   );
 }
 
+/** @param {Emitter} emitter hears first of the errors that escape */
+function reportTo(emitter) {
+  process = emitter;
+}
+
 /** @param {unknown} error */
 function reportUncaught(error) {
   try {
-    if (!require('../node/process.js').emit('uncaughtException', error, 'uncaughtException')) realm.uncaught(error);
+    if (!process?.emit('uncaughtException', error, 'uncaughtException')) realm.uncaught(error);
   } catch (fromHandler) {
     realm.uncaught(fromHandler);
   }
@@ -143,7 +155,7 @@ function reportUncaught(error) {
 /** @param {unknown} reason @param {Promise<unknown>} promise */
 function reportRejection(reason, promise) {
   guarded(() => {
-    if (!require('../node/process.js').emit('unhandledRejection', reason, promise)) realm.unhandledRejection(reason);
+    if (!process?.emit('unhandledRejection', reason, promise)) realm.unhandledRejection(reason);
   });
 }
 
@@ -158,6 +170,7 @@ module.exports = {
   nextTick,
   queueMicrotask,
   reportRejection,
+  reportTo,
   reportUncaught,
   runTicks,
   task,

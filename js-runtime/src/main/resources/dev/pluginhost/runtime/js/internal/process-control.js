@@ -3,6 +3,8 @@ const { codedError, fileError, invalidType, systemError } = require('./errors.js
 const { defer } = require('./loop.js');
 const { signals } = require('./os-constants.js');
 
+/** @typedef {{listenerCount(name: string): number, emit(name: string, ...args: unknown[]): boolean}} Process */
+
 /** @param {string | number} signal */
 function signalNumber(signal) {
   const number = typeof signal === 'number' ? signal : signals[signal.toUpperCase()];
@@ -28,21 +30,21 @@ function chdir(directory) {
 
 /**
  * Other realms live in this process, so a signal that a script sends itself reaches only its own.
+ * @param {Process} process
  * @param {number} signal
  */
-function signalSelf(signal) {
-  const process = require('../node/process.js');
+function signalSelf(process, signal) {
   const name = signalName(signal);
   if (name !== 'SIGKILL' && process.listenerCount(name) > 0) defer(() => process.emit(name, name));
   else if (!['SIGCHLD', 'SIGCONT', 'SIGURG', 'SIGWINCH'].includes(name)) binding('realm').exit(128 + signal);
 }
 
-/** @param {number} pid @param {string | number} [signal] */
-function kill(pid, signal = 'SIGTERM') {
+/** @param {Process} process the caller's @param {number} pid @param {string | number} [signal] */
+function kill(process, pid, signal = 'SIGTERM') {
   if (!Number.isInteger(Number(pid))) throw invalidType('pid', 'number', pid);
   const number = signalNumber(signal);
   if (Math.abs(pid) === binding('os').pid() && number !== 0) {
-    signalSelf(number);
+    signalSelf(process, number);
     return true;
   }
   try {

@@ -1,4 +1,6 @@
-const { Readable, Writable, promises } = require('../node/stream.js');
+/** @type {typeof import('node:stream')} */
+const Stream = require('library/readable-stream/lib/stream.js');
+const { Readable, Writable, promises } = Stream;
 
 /** @param {ReadableStream} stream @param {object} [options] */
 function readableFromWeb(stream, options) {

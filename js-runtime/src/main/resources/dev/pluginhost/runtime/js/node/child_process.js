@@ -2,6 +2,7 @@ const state = require('../internal/state.js');
 const { lazyExports } = require('../internal/lazy.js');
 
 const encoding = () => require('../internal/encoding.js');
+const buffers = () => require('../internal/as-buffer.js');
 const errors = () => require('../internal/errors.js');
 const DEFAULT_MAX_BUFFER = 1024 * 1024;
 
@@ -62,7 +63,7 @@ function spawnSync(file, ...rest) {
   }
   const limits = { ...options, maxBuffer: options.maxBuffer ?? DEFAULT_MAX_BUFFER };
   const { code, signal, failure, output: raw } = started.communicate(encoding().toBytes(options.input ?? ''), limits);
-  const output = raw.map((bytes) => bytes && encoding().bufferOrText(bytes, options.encoding));
+  const output = raw.map((bytes) => bytes && buffers().bufferOrText(bytes, options.encoding));
   const syscall = `spawnSync ${launch.file}`;
   return {
     ...(failure && { error: errors().systemError(failure, syscall, `${syscall} ${failure}`, { path: launch.file }) }),
@@ -139,7 +140,7 @@ function execFile(file, ...rest) {
   });
   child.on('close', (code, signal) => {
     clearTimeout(timer);
-    const [stdout, stderr] = collected.map((chunks) => encoding().bufferOrText(encoding().concatBytes(chunks), name));
+    const [stdout, stderr] = collected.map((chunks) => buffers().bufferOrText(encoding().concatBytes(chunks), name));
     if (code !== 0)
       failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
     callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);

@@ -1,4 +1,5 @@
-const { asBuffer, toBytes } = require('../internal/encoding.js');
+const { asBuffer } = require('../internal/as-buffer.js');
+const { toBytes } = require('../internal/encoding.js');
 const { lazyExports } = require('../internal/lazy.js');
 const { later, whenSettled } = require('../internal/loop.js');
 const { crypto: webcrypto } = require('../web/crypto.js');

@@ -174,7 +174,18 @@ for (const name of Object.getOwnPropertyNames(Emitter.prototype)) {
 }
 Object.assign(EventEmitter.prototype, { addListener: Emitter.prototype.on, off: Emitter.prototype.removeListener });
 
-Object.assign(EventEmitter, {
+/** @param {any} source @returns {number} */
+function getMaxListeners(source) {
+  return source.getMaxListeners?.() ?? statics.defaultMaxListeners;
+}
+
+/** @param {number} limit @param {any[]} sources */
+function setMaxListeners(limit, ...sources) {
+  if (sources.length === 0) statics.defaultMaxListeners = limit;
+  for (const source of sources) source.setMaxListeners?.(limit);
+}
+
+const statics = Object.assign(EventEmitter, {
   EventEmitter,
   errorMonitor,
   captureRejections: false,
@@ -183,10 +194,9 @@ Object.assign(EventEmitter, {
   usingDomains: false,
   /** @param {Emitter} emitter @param {EventName} name */
   listenerCount: (emitter, name) => listenersOf(emitter, name).length,
-  ...lazyExports(
-    () => require('../internal/event-helpers.js'),
-    ...['once', 'on', 'addAbortListener', 'getEventListeners', 'getMaxListeners', 'setMaxListeners'],
-  ),
+  getMaxListeners,
+  setMaxListeners,
+  ...lazyExports(() => require('../internal/event-helpers.js'), 'once', 'on', 'addAbortListener', 'getEventListeners'),
 });
 
 module.exports = EventEmitter;

@@ -2,7 +2,7 @@ const EventEmitter = require('./events.js');
 const state = require('../internal/state.js');
 const { builtin } = require('../internal/builtins.js');
 const { defineLazy, lazyExports, lazyProxy } = require('../internal/lazy.js');
-const { guarded, nextTick } = require('../internal/loop.js');
+const { guarded, nextTick, reportTo } = require('../internal/loop.js');
 
 const realm = binding('realm');
 const os = binding('os');
@@ -83,7 +83,9 @@ Object.assign(process, {
   hrtime,
   memoryUsage,
   nextTick,
-  ...lazyExports(() => require('../internal/process-control.js'), 'chdir', 'kill'),
+  ...lazyExports(() => require('../internal/process-control.js'), 'chdir'),
+  /** @param {number} pid @param {string | number} [signal] */
+  kill: (pid, signal) => require('../internal/process-control.js').kill(process, pid, signal),
   stdin: lazyProxy(() => require('../internal/stdio.js').createInput(), {}),
 });
 
@@ -107,5 +109,7 @@ defineLazy(process, 'argv', () => [process.execPath]);
 for (const [index, kind] of ['uid', 'gid'].entries()) {
   process[`get${kind}`] = process[`gete${kind}`] = state.windows ? undefined : () => os.userIds()[index];
 }
+
+reportTo(process);
 
 module.exports = process;

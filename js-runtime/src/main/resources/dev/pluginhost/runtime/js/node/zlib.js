@@ -1,4 +1,5 @@
-const { asBuffer, concatBytes, toBytes } = require('../internal/encoding.js');
+const { asBuffer } = require('../internal/as-buffer.js');
+const { concatBytes, toBytes } = require('../internal/encoding.js');
 const { lazyProxy } = require('../internal/lazy.js');
 const { later, whenSettled } = require('../internal/loop.js');
 

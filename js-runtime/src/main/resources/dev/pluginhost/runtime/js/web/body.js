@@ -99,9 +99,7 @@ class Body {
 
   async bytes() {
     const content = Body.take(this) ?? new Uint8Array(0);
-    return content instanceof Uint8Array
-      ? concatBytes([content])
-      : require('../node/stream/consumers.js').bytes(content);
+    return content instanceof Uint8Array ? concatBytes([content]) : require('../internal/consume.js').bytes(content);
   }
 
   async arrayBuffer() {

@@ -163,7 +163,7 @@ async function wholeBody(request) {
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal.reason);
     signal.addEventListener('abort', abort);
-    require('../node/stream/consumers.js')
+    require('../internal/consume.js')
       .bytes(content)
       .then(resolve, reject)
       .finally(() => signal.removeEventListener('abort', abort));

@@ -1,7 +1,7 @@
 const { CloseEvent, ErrorEvent, Event, EventTarget, MessageEvent, defineHandlers } = require('./events.js');
 const { DOMException } = require('./dom-exception.js');
 const { Headers } = require('./headers.js');
-const { asBuffer } = require('../internal/encoding.js');
+const { asBuffer } = require('../internal/as-buffer.js');
 const { bytesOf } = require('./blob.js');
 const { held } = require('../internal/loop.js');
 

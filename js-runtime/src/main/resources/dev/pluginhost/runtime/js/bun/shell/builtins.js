@@ -1,10 +1,9 @@
 // The commands that Bun's shell has of its own, so that a script needs no Unix programs.
 const path = require('../../node/path.js');
 const state = require('../../internal/state.js');
-const { SYSTEM_ERRORS } = require('../../internal/errors.js');
 const { nextTurn } = require('../../internal/steps.js');
 const { which } = require('../../internal/which.js');
-const { print } = require('./streams.js');
+const { print, reasonOf } = require('./streams.js');
 
 /** @typedef {import('./streams.js').Streams} Streams */
 /** @typedef {InstanceType<typeof import('./scope.js').Scope>} Scope */
@@ -20,12 +19,6 @@ const ESCAPES = { a: '\x07', b: '\b', e: '\x1b', f: '\f', n: '\n', r: '\r', t: '
 
 /** Where the machine has programs of these names, they are faster and know more options. */
 const FILE_COMMANDS = ['cat', 'cp', 'ls', 'mkdir', 'mv', 'rm', 'touch'];
-
-/** @param {{code: string, message: string}} error */
-function reasonOf({ code, message }) {
-  const reason = SYSTEM_ERRORS[code]?.[1] ?? message;
-  return reason[0].toUpperCase() + reason.slice(1);
-}
 
 /** @param {(file: string) => string} part @returns {Builtin} */
 const eachPath =
@@ -128,4 +121,4 @@ async function runBuiltin(name, args, scope, streams) {
   }
 }
 
-module.exports = { reasonOf, runBuiltin };
+module.exports = { runBuiltin };

@@ -3,8 +3,7 @@ const fs = require('../../internal/fs/sync.js');
 const path = require('../../node/path.js');
 const trees = require('../../internal/fs/trees.js');
 const { codedError } = require('../../internal/errors.js');
-const { reasonOf } = require('./builtins.js');
-const { copy, fromFile } = require('./streams.js');
+const { copy, fromFile, reasonOf } = require('./streams.js');
 
 /** @typedef {import('./builtins.js').Builtin} Builtin */
 /** @typedef {import('./builtins.js').Call & {has(letters: string): boolean, names: string[]}} Call */

@@ -2,8 +2,8 @@
 const path = require('../../node/path.js');
 const { Started } = require('../../internal/spawn.js');
 const { unsupported } = require('../../internal/unsupported.js');
-const { reasonOf, runBuiltin } = require('./builtins.js');
-const { Collector, Pipe, copy, fromContent, fromFile, print, toBuffer, toFile } = require('./streams.js');
+const { runBuiltin } = require('./builtins.js');
+const { Collector, Pipe, copy, fromContent, fromFile, print, reasonOf, toBuffer, toFile } = require('./streams.js');
 const { CommandError, expandAll, expandOne } = require('./words.js');
 
 /** @typedef {import('./parser.js').Node} Node */

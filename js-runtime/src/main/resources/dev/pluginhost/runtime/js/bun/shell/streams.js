@@ -1,7 +1,8 @@
 // What the commands of a script read from and write to.
 const path = require('../../node/path.js');
-const { codedError } = require('../../internal/errors.js');
-const { asBuffer, concatBytes, toBytes } = require('../../internal/encoding.js');
+const { SYSTEM_ERRORS, codedError } = require('../../internal/errors.js');
+const { asBuffer } = require('../../internal/as-buffer.js');
+const { concatBytes, toBytes } = require('../../internal/encoding.js');
 
 /**
  * A program is given a stream's file itself, or nothing if that is null. Any other stream is piped.
@@ -143,4 +144,10 @@ async function print(sink, text) {
   if (text) await sink.write(toBytes(text));
 }
 
-module.exports = { Collector, NOTHING, Pipe, copy, fromContent, fromFile, print, toBuffer, toFile };
+/** @param {{code: string, message: string}} error */
+function reasonOf({ code, message }) {
+  const reason = SYSTEM_ERRORS[code]?.[1] ?? message;
+  return reason[0].toUpperCase() + reason.slice(1);
+}
+
+module.exports = { Collector, NOTHING, Pipe, copy, fromContent, fromFile, print, reasonOf, toBuffer, toFile };

@@ -84,7 +84,7 @@ async function matchesOf(given, cwd) {
   const rest = asPattern({ text: fixed.slice(folder.length) }) + given.slice(star.index);
   const pattern = rest.replace(/\\.|[{}]/gs, (token) => (token.length === 1 ? `\\${token}` : token));
   const root = path.resolve(cwd, folder);
-  const steps = require('../../internal/glob.js').scan(pattern, { cwd: root, onlyFiles: false });
+  const steps = require('../../internal/fs/scan.js').scan(pattern, { cwd: root, onlyFiles: false });
   const found = binding('files').exists(root)
     ? await Array.fromAsync(require('../../internal/steps.js').resultsInTurns(steps))
     : [];

@@ -1,5 +1,6 @@
 const { StringDecoder } = require('../../node/string_decoder.js');
-const { asBuffer, concatBytes, toBytes } = require('../encoding.js');
+const { asBuffer } = require('../as-buffer.js');
+const { concatBytes, toBytes } = require('../encoding.js');
 const { codedError } = require('../errors.js');
 const { keyBytes } = require('./hash.js');
 

@@ -1,4 +1,5 @@
-const { bufferOrText, toBytes } = require('../encoding.js');
+const { bufferOrText } = require('../as-buffer.js');
+const { toBytes } = require('../encoding.js');
 const { codedError } = require('../errors.js');
 
 const native = binding('crypto');

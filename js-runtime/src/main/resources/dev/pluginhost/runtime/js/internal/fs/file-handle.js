@@ -1,6 +1,6 @@
 const fs = require('./sync.js');
-const promises = require('../../node/fs/promises.js');
-const { asBuffer } = require('../encoding.js');
+const contents = require('./contents.js');
+const { asBuffer } = require('../as-buffer.js');
 const { later } = require('../loop.js');
 
 class FileHandle {
@@ -65,9 +65,9 @@ for (const name of ['chmod', 'chown', 'datasync', 'stat', 'sync', 'truncate', 'u
     return later(() => Reflect.get(fs, `f${name}Sync`)(this.fd, ...args));
   };
 }
-for (const name of ['appendFile', 'readFile', 'writeFile']) {
+for (const [name, operation] of Object.entries(contents)) {
   methods[name] = function (/** @type {unknown[]} */ ...args) {
-    return promises[name](this, ...args);
+    return Reflect.apply(operation, undefined, [this, ...args]);
   };
 }
 

@@ -3,8 +3,9 @@ const fs = require('./sync.js');
 const path = require('../../node/path.js');
 const { Dirent } = require('./stats.js');
 const { PAUSE, results, resultsInTurns } = require('../steps.js');
-const { matcher, scan } = require('../glob.js');
+const { matcher } = require('../glob.js');
 const { pathText } = require('./calls.js');
+const { scan } = require('./scan.js');
 
 /**
  * @typedef {object} Options

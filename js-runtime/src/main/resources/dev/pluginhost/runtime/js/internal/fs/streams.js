@@ -1,7 +1,7 @@
 // Plain functions rather than classes, because graceful-fs applies them to objects of its own.
-const fs = require('../../node/fs.js');
+const { fs } = require('./callbacks.js');
 const { Readable, Writable } = require('../../node/stream.js');
-const { asBuffer } = require('../encoding.js');
+const { asBuffer } = require('../as-buffer.js');
 const { inherits } = require('../../node/util.js');
 const { optionsOf } = require('./calls.js');
 

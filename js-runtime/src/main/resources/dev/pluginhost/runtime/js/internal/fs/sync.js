@@ -1,4 +1,4 @@
-// The synchronous functions of node:fs, from which the callback and promise forms are derived.
+// The synchronous functions of node:fs that act on one file or folder.
 const path = require('../../node/path.js');
 const {
   absolute,
@@ -13,12 +13,12 @@ const {
 const { COPYFILE_EXCL } = require('./constants.js');
 const { operations: descriptors, parseFlags, pathOf } = require('./descriptors.js');
 const { Dirent, Stats } = require('./stats.js');
-const { lazyExports } = require('../lazy.js');
 
 /** @typedef {import('./calls.js').PathLike} PathLike */
 
 const files = binding('files');
 const encoding = () => require('../encoding.js');
+const buffers = () => require('../as-buffer.js');
 
 /** @param {PathLike} file */
 function existsSync(file) {
@@ -60,11 +60,11 @@ function readToEnd(fd) {
 function readFileSync(given, options) {
   const file = orStandardStream(given);
   const { encoding: name, flag = 'r' } = optionsOf(options);
-  if (typeof file === 'number') return encoding().bufferOrText(readToEnd(file), name);
+  if (typeof file === 'number') return buffers().bufferOrText(readToEnd(file), name);
   if (flag !== 'r') descriptors.closeSync(descriptors.openSync(file, flag));
   try {
     if (name === 'utf8' || name === 'utf-8') return withPath('open', file, (target) => files.readText(target));
-    return encoding().bufferOrText(
+    return buffers().bufferOrText(
       withPath('open', file, (target) => files.readBytes(target)),
       name,
     );
@@ -133,20 +133,13 @@ function mkdtempSync(prefix) {
 
 /** @param {PathLike} directory @param {unknown} [options] @returns {any[]} */
 function readdirSync(directory, options) {
-  const { withFileTypes, recursive } = optionsOf(options);
-  if (recursive) return require('./trees.js').descendantsSync(directory, withFileTypes);
+  const { withFileTypes } = optionsOf(options);
   return withPath('scandir', directory, (target) => {
     const names = files.list(target).split('/').slice(0, -1);
     return withFileTypes
       ? files.kinds(target, names).map((kind, i) => new Dirent(names[i], kind, pathText(directory)))
       : names;
   });
-}
-
-/** @param {PathLike} directory @param {{recursive?: boolean}} [options] */
-function rmdirSync(directory, options) {
-  if (options?.recursive) require('./trees.js').rmSync(directory, options);
-  else withPath('rmdir', directory, (target) => files.rmdir(target));
 }
 
 /** @param {PathLike} file */
@@ -206,7 +199,6 @@ module.exports = {
   readFileSync,
   readdirSync,
   realpathSync,
-  rmdirSync,
   statfsSync,
   truncateSync,
   writeFileSync,
@@ -221,6 +213,8 @@ module.exports = {
   futimesSync: byDescriptor(utimesFunction(true)),
   /** @param {PathLike} file @param {number} [mode] */
   accessSync: (file, mode = 0) => void withPath('access', file, (target) => files.access(target, mode)),
+  /** @param {PathLike} directory */
+  rmdirSync: (directory) => void withPath('rmdir', directory, (target) => files.rmdir(target)),
   /** @param {PathLike} file */
   unlinkSync: (file) => void withPath('unlink', file, (target) => files.unlink(target)),
   /** @param {PathLike} file */
@@ -234,6 +228,4 @@ module.exports = {
   /** @param {PathLike} from @param {PathLike} to @param {number} [mode] */
   copyFileSync: (from, to, mode = 0) =>
     withPaths('copyfile', from, to, (source, target) => files.copy(source, target, (mode & COPYFILE_EXCL) !== 0)),
-  ...lazyExports(() => require('./glob.js'), 'globSync'),
-  ...lazyExports(() => require('./trees.js'), 'cpSync', 'opendirSync', 'rmSync'),
 };

@@ -144,7 +144,9 @@ class Dir {
   /** @param {PathLike} directory @param {unknown} [options] */
   constructor(directory, options) {
     this.path = pathText(directory);
-    this.#entries = fs.readdirSync(directory, { ...optionsOf(options), withFileTypes: true }).values();
+    const { recursive } = optionsOf(options);
+    const entries = recursive ? descendantsSync(directory, true) : fs.readdirSync(directory, { withFileTypes: true });
+    this.#entries = entries.values();
   }
 
   /** @returns {Dirent | null} */

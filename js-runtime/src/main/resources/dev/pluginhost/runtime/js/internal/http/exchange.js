@@ -1,7 +1,8 @@
 // One request of fetch, on a connection of its own. No connection is reused, so none can have gone
 // stale, and no request is ever sent again.
 const { MessageReader } = require('./reader.js');
-const { asBuffer, toBytes } = require('../encoding.js');
+const { asBuffer } = require('../as-buffer.js');
+const { toBytes } = require('../encoding.js');
 const { codedError } = require('../errors.js');
 const { validateHeaderName } = require('./syntax.js');
 

@@ -1,5 +1,5 @@
 const { Duplex } = require('../../node/stream.js');
-const { asBuffer } = require('../encoding.js');
+const { asBuffer } = require('../as-buffer.js');
 const { codedError, systemError } = require('../errors.js');
 const { Hold, whenSettled } = require('../loop.js');
 const { addressError, nativeAddress, parseArguments } = require('./address.js');

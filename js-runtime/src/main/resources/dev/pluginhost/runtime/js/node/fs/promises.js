@@ -1,10 +1,11 @@
-const sync = require('../../internal/fs/sync.js');
+const sync = require('../../internal/fs/operations.js');
 const { lazyExports } = require('../../internal/lazy.js');
 const { later } = require('../../internal/loop.js');
 
 /** @type {Record<string, any>} */
 const promises = {
   constants: require('../../internal/fs/constants.js'),
+  ...require('../../internal/fs/contents.js'),
   ...lazyExports(() => require('../../internal/fs/trees.js'), 'cp', 'rm'),
   ...lazyExports(() => require('../../internal/fs/glob.js'), 'glob'),
   ...lazyExports(() => require('../../internal/fs/file-handle.js'), 'open'),
@@ -22,40 +23,6 @@ promises.readdir = (directory, options) =>
   options?.recursive
     ? require('../../internal/fs/trees.js').descendants(directory, options.withFileTypes)
     : later(() => sync.readdirSync(directory, options));
-
-/** @param {any} options */
-function throwIfAborted(options) {
-  if (options?.signal?.aborted) throw require('../../internal/errors.js').abortError(options.signal);
-}
-
-/** @param {any} file a path or a FileHandle @param {unknown} [options] */
-promises.readFile = (file, options) =>
-  later(() => {
-    throwIfAborted(options);
-    return sync.readFileSync(file?.fd ?? file, options);
-  });
-
-/** @param {typeof sync.writeFileSync} write */
-function writeFunction(write) {
-  /**
-   * @param {any} file a path or a FileHandle
-   * @param {any} data may be an iterable or a stream
-   * @param {unknown} [options]
-   */
-  return async (file, data, options) => {
-    const iterable =
-      typeof data === 'object' &&
-      !ArrayBuffer.isView(data) &&
-      (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
-    const content = iterable ? await require('../stream/consumers.js').buffer(data) : data;
-    await later(() => {
-      throwIfAborted(options);
-      write(file?.fd ?? file, content, options);
-    });
-  };
-}
-promises.writeFile = writeFunction(sync.writeFileSync);
-promises.appendFile = writeFunction(sync.appendFileSync);
 
 /** @param {string} file @param {{signal?: AbortSignal}} [options] */
 promises.watch = async function* watch(file, options = {}) {

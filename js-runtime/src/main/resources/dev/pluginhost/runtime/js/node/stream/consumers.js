@@ -1,25 +1,10 @@
-const { asBuffer, concatBytes, decode, toBytes } = require('../../internal/encoding.js');
+const consume = require('../../internal/consume.js');
+const { asBuffer } = require('../../internal/as-buffer.js');
 
-/** @typedef {AsyncIterable<unknown> | Iterable<unknown>} Source */
-
-/** @param {Source} source */
-async function bytes(source) {
-  const chunks = [];
-  for await (const chunk of source) chunks.push(toBytes(chunk));
-  return concatBytes(chunks);
-}
-
-/** @param {Source} source */
-async function text(source) {
-  const decoded = decode(await bytes(source));
-  return decoded[0] === '\ufeff' ? decoded.slice(1) : decoded;
-}
+/** @typedef {import('../../internal/consume.js').Source} Source */
 
 module.exports = {
-  bytes,
-  text,
-  arrayBuffer: async (/** @type {Source} */ source) => (await bytes(source)).buffer,
-  blob: async (/** @type {Source} */ source) => new (require('../../web/blob.js').Blob)([await bytes(source)]),
-  buffer: async (/** @type {Source} */ source) => asBuffer(await bytes(source)),
-  json: async (/** @type {Source} */ source) => JSON.parse(await text(source)),
+  ...consume,
+  arrayBuffer: async (/** @type {Source} */ source) => (await consume.bytes(source)).buffer,
+  buffer: async (/** @type {Source} */ source) => asBuffer(await consume.bytes(source)),
 };

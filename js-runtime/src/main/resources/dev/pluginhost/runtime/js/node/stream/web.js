@@ -73,7 +73,7 @@ function codecStream(compress) {
 for (const name of ['text', 'json', 'bytes', 'blob']) {
   /** @this {ReadableStream} */
   const value = function () {
-    return Reflect.get(require('./consumers.js'), name)(this);
+    return Reflect.get(require('../../internal/consume.js'), name)(this);
   };
   Object.defineProperty(streams.ReadableStream.prototype, name, { value, writable: true, configurable: true });
 }

@@ -1,4 +1,4 @@
-const timers = require('../timers.js');
+const timers = require('../../internal/timers.js');
 const { abortError } = require('../../internal/errors.js');
 
 /** @typedef {{signal?: AbortSignal, ref?: boolean}} Options */

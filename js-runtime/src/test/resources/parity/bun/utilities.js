@@ -22,6 +22,7 @@ show(
 show(
   new TextDecoder().decode(Bun.gunzipSync(Bun.gzipSync('z'))),
   ['2.0.0', '1.0.0-rc.10', '1.0.0', '1.0.0-rc.2'].sort(Bun.semver.order),
+  ['1.3.0', '1', '1.2', 'v1.2.3', '=1.2.4', '1.2.3beta'].sort(Bun.semver.order),
 );
 for (const range of ['^1.2.0', '~1.2', '^0.2.1', '>=1.2.3 <2', '1.x || 3', '1.0.0 - 1.2', '*', '>1.2.3-a']) {
   show(

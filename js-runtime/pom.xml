@@ -61,6 +61,11 @@
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
     </dependency>
+    <!-- The connections of fetch. -->
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>punycode</artifactId>

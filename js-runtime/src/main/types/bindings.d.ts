@@ -151,6 +151,23 @@ interface Bindings {
     open(): NativeSocket;
     listen(host: string | null, port: number, path: string | null): NativeServer;
   };
+  http: {
+    open(): {
+      send(
+        scheme: string,
+        host: string,
+        port: number,
+        proxyHost: string | null,
+        proxyPort: number,
+        method: string,
+        target: string,
+        headers: Record<string, string>,
+        body: Uint8Array | null,
+      ): Promise<{ status: number; statusText: string; headers: [string, string][] }>;
+      read(): Promise<Uint8Array<ArrayBuffer> | null>;
+      close(): void;
+    };
+  };
   webSockets: {
     open(): {
       connect(url: string, protocols: string[], headers: string[]): Promise<string>;

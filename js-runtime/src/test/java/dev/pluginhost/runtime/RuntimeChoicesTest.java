@@ -23,9 +23,23 @@ class RuntimeChoicesTest {
                 const { port } = server.listen(0, '127.0.0.1').address();
                 process.env.HTTP_PROXY = `127.0.0.1:${port}`;
                 const get = async (url) => (await fetch(url)).text();
-                return [await get('http://my_service.invalid/proxied'), await get(`http://127.0.0.1:${port}/direct`)];
+                return [await get('http://my_service.invalid/a|b'), await get(`http://127.0.0.1:${port}/100%`)];
                 """))
-        .isEqualTo("http://my_service.invalid/proxied,/direct");
+        .isEqualTo("http://my_service.invalid/a|b,/100%25");
+  }
+
+  @Test
+  void fetchSaysThatAProxyRefusedTheTunnel() throws Exception {
+    assertThat(
+            evaluate(
+                """
+                const server = require('http').createServer();
+                server.on('connect', (_, client) => client.end('HTTP/1.1 407 Who\\r\\nContent-Length: 0\\r\\n\\r\\n'));
+                const proxy = `127.0.0.1:${server.listen(0, '127.0.0.1').address().port}`;
+                const { cause } = await fetch('https://service.invalid/', { proxy }).catch((error) => error);
+                return [cause.code, cause.message];
+                """))
+        .isEqualTo("ERR_PROXY_TUNNEL,The proxy answered 407 for service.invalid:443");
   }
 
   @Test

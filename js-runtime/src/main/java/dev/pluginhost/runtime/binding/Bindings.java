@@ -15,6 +15,7 @@ public final class Bindings {
       case "formats" -> new DataFormatBinding();
       case "zlib" -> new ZlibBinding();
       case "sockets" -> new SocketBinding(resources);
+      case "http" -> new HttpBinding(resources);
       case "webSockets" -> new WebSocketBinding(resources);
       case "sqlite" -> new SqliteBinding(resources);
       default -> throw new IllegalArgumentException("No such binding: " + name);

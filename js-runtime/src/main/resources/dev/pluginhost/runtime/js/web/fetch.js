@@ -1,11 +1,10 @@
 const { Body, ChunkSource } = require('./body.js');
-const { Exchange } = require('../internal/http/exchange.js');
 const { Headers } = require('./headers.js');
 const { Request } = require('./request.js');
 const { Response } = require('./response.js');
 const { URL } = require('./url.js');
 const { held } = require('../internal/loop.js');
-const { pairsOf, statusHasBody } = require('../internal/http/syntax.js');
+const { statusHasBody, validateHeaderName } = require('../internal/http/syntax.js');
 const { percentDecodeBytes } = require('../internal/percent-encoding.js');
 const { proxyFor } = require('../internal/http/proxy.js');
 
@@ -19,6 +18,11 @@ const CHUNKS_READ_AHEAD = 4;
 /** @type {Map<string | null, string>} */
 const FORMATS = new Map(Object.entries({ gzip: 'gzip', deflate: 'deflate', br: 'brotli' }));
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+/** These describe the address and the framing, which are not the script's to choose. */
+const MANAGED_HEADERS = new Set(['content-length', 'expect', 'host', 'transfer-encoding', 'upgrade']);
+
+/** @param {{protocol: string, port: string}} url */
+const portOf = (url) => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 
 /**
  * Has both Node's `cause` and Bun's `code`.
@@ -47,7 +51,7 @@ const abandoned = new FinalizationRegistry((close) => close());
 
 /** One request on the network, which the signal can end at any point. */
 class Transfer {
-  #exchange = new Exchange();
+  #exchange = binding('http').open();
   #signal;
   /** @type {(reason: unknown) => void} */
   #interrupt = () => {};
@@ -79,14 +83,22 @@ class Transfer {
   }
 
   /** @param {Hop} hop @param {InstanceType<typeof URL> | null} proxy */
-  send(hop, proxy) {
+  send({ url, method, headers, body }, proxy) {
     return this.#await(async () => {
-      const head = await this.#exchange.send(hop, proxy);
-      return {
-        status: head.statusCode,
-        statusText: head.statusMessage,
-        headers: new Headers(pairsOf(head.rawHeaders)),
-      };
+      validateHeaderName(method, 'Method');
+      const scheme = url.protocol.slice(0, -1);
+      const head = await this.#exchange.send(
+        scheme,
+        url.hostname,
+        portOf(url),
+        proxy?.hostname ?? null,
+        portOf(proxy ?? url),
+        method,
+        (proxy && scheme === 'http' ? url.origin : '') + url.pathname + url.search,
+        { host: url.host, ...Object.fromEntries([...headers].filter(([name]) => !MANAGED_HEADERS.has(name))) },
+        body ?? (['POST', 'PUT', 'PATCH'].includes(method) ? new Uint8Array(0) : null),
+      );
+      return { ...head, headers: new Headers(head.headers) };
     });
   }
 
@@ -96,9 +108,9 @@ class Transfer {
     // Made for the first chunk, since an empty body is empty in any coding.
     let codec;
     try {
-      for await (const chunk of this.#exchange.readBody(headers)) {
+      for (let chunk; (chunk = await this.#exchange.read());) {
         if (format) codec ??= decompressor(format, chunk);
-        yield codec ? codec.update(chunk, false) : new Uint8Array(chunk);
+        yield codec ? codec.update(chunk, false) : chunk;
       }
       if (codec) yield codec.finish();
     } finally {
@@ -199,10 +211,10 @@ async function fetch(input, init) {
     const transfer = new Transfer(request.signal);
     const { status, statusText, headers } = await transfer.send(hop, proxy);
     const location = REDIRECT_STATUSES.includes(status) && request.redirect !== 'manual' && headers.get('location');
-    const hasBody = !location && hop.method !== 'HEAD' && statusHasBody(status);
-    if (!hasBody) transfer.close();
     if (!location) {
-      const response = new Response(hasBody ? transfer.body(headers) : null, { headers });
+      // Even an absent body is read, since that returns the connection to the pool.
+      const body = transfer.body(headers);
+      const response = new Response(hop.method !== 'HEAD' && statusHasBody(status) ? body : null, { headers });
       const url = hop.url.href.split('#')[0];
       return Object.assign(response, {
         status,
@@ -212,6 +224,7 @@ async function fetch(input, init) {
         redirected: redirects > 0,
       });
     }
+    transfer.close();
     if (request.redirect === 'error') throw networkError(new Error('unexpected redirect'));
     hop = redirected(hop, status, location);
   }

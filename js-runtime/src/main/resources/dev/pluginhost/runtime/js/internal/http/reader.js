@@ -19,8 +19,8 @@ class MessageReader {
   /** @type {Buffer} */
   #buffered = Buffer.alloc(0);
 
-  /** @param {() => Promise<Buffer | null>} next gives null at the end @param {() => void} [release] */
-  constructor(next, release = () => {}) {
+  /** @param {() => Promise<Buffer | null>} next gives null at the end @param {() => void} release */
+  constructor(next, release) {
     this.#next = next;
     this.#release = release;
   }

@@ -68,6 +68,14 @@ public final class PluginHostCommand implements Shell.Holder {
 
   /** Runs one command line, and returns its exit code. */
   public static int run(Shell shell, String... args) {
+    int exitCode = parser(shell, args).execute(args);
+    shell.out().flush();
+    shell.err().flush();
+    return exitCode;
+  }
+
+  /** A parser that knows at least the command that {@code args} names. */
+  static CommandLine parser(Shell shell, String... args) {
     CommandLine root = new CommandLine(new PluginHostCommand(shell));
     // Each command costs start-up time to inspect, and only help and completion need them all.
     boolean onlyOne =
@@ -78,16 +86,11 @@ public final class PluginHostCommand implements Shell.Holder {
             root.addSubcommand(name, command);
           }
         });
-    int exitCode =
-        root.setOut(shell.out())
-            .setErr(shell.err())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, shell))
-            .execute(args);
-    shell.out().flush();
-    shell.err().flush();
-    return exitCode;
+    return root.setOut(shell.out())
+        .setErr(shell.err())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, shell));
   }
 
   @Override

@@ -6,20 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pluginhost.embed.EmbeddedHost;
 import dev.pluginhost.plugin.TestPlugin;
 import dev.pluginhost.testing.Jar;
+import dev.pluginhost.testing.ManualPage;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The Java code of the manual compiles, and does what its page says. */
 class ManualIT {
-  private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
-
   @RegisterExtension final World world = new World();
 
   @Test
@@ -71,10 +69,6 @@ class ManualIT {
   }
 
   private Map<String, byte[]> compile(String page, String classPath) throws IOException {
-    String text = TestFiles.read(TestFiles.PROJECT_ROOT.resolve("docs").resolve(page));
-    return PluginJars.compile(
-        world.root,
-        classPath,
-        JAVA_BLOCK.matcher(text).results().map(block -> block.group(1)).toList());
+    return PluginJars.compile(world.root, classPath, ManualPage.named(page).blocks("java"));
   }
 }

@@ -226,6 +226,22 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <configuration>
+          <parameter>
+            <!-- The ways in, and the types in their signatures. The baseline holds these alone. -->
+            <includes>
+              <include>dev.pluginhost.cli.Main</include>
+              <include>dev.pluginhost.embed</include>
+              <include>dev.pluginhost.plugin.Origin</include>
+              <include>dev.pluginhost.plugin.PluginKind</include>
+              <include>dev.pluginhost.plugin.PluginStatus</include>
+            </includes>
+          </parameter>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

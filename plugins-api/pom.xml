@@ -23,29 +23,6 @@
       <plugin>
         <groupId>com.github.siom79.japicmp</groupId>
         <artifactId>japicmp-maven-plugin</artifactId>
-        <version>0.27.0</version>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>cmp</goal>
-            </goals>
-            <configuration>
-              <!-- This module's jar at the last release. A release replaces it. -->
-              <oldVersion>
-                <file>
-                  <path>${project.basedir}/src/baseline/plugins-api.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <onlyModified>true</onlyModified>
-              </parameter>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

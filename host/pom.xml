@@ -242,6 +242,26 @@
           </parameter>
         </configuration>
       </plugin>
+      <!-- This module is built last, so the line stands just above the summary. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tests-left-out</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <target xmlns:unless="ant:unless">
+                <echo unless:blank="${excludedGroups}" level="info"
+                      message="Left out the tests tagged ${excludedGroups}. To install what they need and run them: .ci/run"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -275,7 +295,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-antrun-plugin</artifactId>
-            <version>3.2.0</version>
             <executions>
               <execution>
                 <phase>package</phase>

@@ -1,7 +1,6 @@
 package dev.pluginhost.runtime.binding;
 
 import static dev.pluginhost.runtime.binding.Exposed.Mode.ASYNC;
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Strings;
@@ -14,7 +13,6 @@ import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.eclipse.jetty.client.BytesRequestContent;
 import org.eclipse.jetty.client.HttpClient;
@@ -43,13 +41,13 @@ final class HttpExchange implements Binding, AutoCloseable {
   }
 
   /**
-   * Waits for the head of the response.
+   * Promises the head of the response. Off the realm's thread, since the first starts the client.
    *
    * @param target what the request line asks for
    * @param proxyHost null for a direct connection
    */
   @Exposed(ASYNC)
-  Head send(
+  CompletableFuture<Head> send(
       String scheme,
       String host,
       int port,
@@ -58,9 +56,8 @@ final class HttpExchange implements Binding, AutoCloseable {
       String method,
       String target,
       Map<String, String> headers,
-      byte @Nullable [] body)
-      throws IOException {
-    CompletableFuture<Response> response = new CompletableFuture<>();
+      byte @Nullable [] body) {
+    CompletableFuture<Head> head = new CompletableFuture<>();
     Request request =
         new VerbatimRequest(client.get(), method, target)
             .scheme(scheme)
@@ -71,22 +68,18 @@ final class HttpExchange implements Binding, AutoCloseable {
             .body(body == null ? null : new BytesRequestContent((String) null, body))
             .idleTimeout(0, SECONDS)
             .onResponseContentSource(
-                (head, source) -> {
+                (response, source) -> {
                   content = Content.Source.asInputStream(source);
-                  response.complete(head);
+                  head.complete(headOf(response));
                 });
     var unused = closed.thenRun(() -> abort(request));
     request.send(
         result -> {
           if (result.isFailed()) {
-            response.completeExceptionally(result.getFailure());
+            head.completeExceptionally(explain(result.getFailure()));
           }
         });
-    try {
-      return headOf(response.join());
-    } catch (CompletionException e) {
-      throw explain(e);
-    }
+    return head;
   }
 
   /** The next bytes of the body, or null at its end, where the connection returns to the pool. */
@@ -121,13 +114,13 @@ final class HttpExchange implements Binding, AutoCloseable {
   }
 
   /** Jetty's own messages are dumps of its state. */
-  private static SystemError explain(Exception failure) {
+  private static SystemError explain(Throwable failure) {
     Throwable cause = Throwables.getRootCause(failure);
     if (cause instanceof HttpException malformed) {
       return new SystemError("HPE_INVALID_CONSTANT", "Parse Error: " + malformed.getReason());
     }
     if (cause instanceof HttpResponseException tunnel) {
-      Response refusal = requireNonNull(tunnel.getResponse());
+      Response refusal = tunnel.getResponse();
       return new SystemError(
           "ERR_PROXY_TUNNEL",
           "The proxy answered " + refusal.getStatus() + " for " + refusal.getRequest().getPath());

@@ -10,6 +10,7 @@ for (const file of 'a.js b.ts .c.js src/d.js src/d.test.js src/deep/e.js src/nod
   fs.writeFileSync(file, '');
 for (const pattern of '*.@(js|ts) *.!(js) src/!(*.test).js src/d?(.test).js +(a|@(b|c)).* src/** **/ ./*.js'.split(' '))
   show(pattern, fs.globSync(pattern).sort());
+show(fs.globSync('src/!(d).js'));
 for (const exclude of [(name) => name === 'node_modules', ['**/node_modules/**'], ['src/deep', '**/*.test.js']])
   show((await Array.fromAsync(fsp.glob('**/*.js', { exclude }))).sort());
 const options = { cwd: 'src', withFileTypes: true, exclude: (entry) => entry.name === 'node_modules' };

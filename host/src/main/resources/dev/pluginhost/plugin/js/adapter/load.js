@@ -1,9 +1,7 @@
 // Imports a plugin's module and tells by its exports which API it is written for.
+import { emptyPlugin } from './empty-plugin.js';
 
 /** @import { Adapted, Setup } from './types.js' */
-
-/** @returns {Adapted} */
-export const emptyPlugin = () => ({ tools: new Map(), prompts: new Map(), servers: {}, withoutEffect: new Set() });
 
 /** @param {string} id @param {string[]} patterns in which `*` stands for any text */
 function isSwitchedOff(id, patterns) {

@@ -2,7 +2,7 @@
 import { attempt } from '../errors.js';
 import { copy, log } from '../host.js';
 import { load } from '../lazy.js';
-import { emptyPlugin } from '../load.js';
+import { emptyPlugin } from '../empty-plugin.js';
 import { once, withFields } from '../parcel.js';
 import { DETAILS, textOf, withDetails, withText } from '../results.js';
 import { toInputSchema } from '../schemas.js';

@@ -2,7 +2,7 @@
 import { AGENT } from '../calls.js';
 import { attempt } from '../errors.js';
 import { stringify } from '../host.js';
-import { emptyPlugin } from '../load.js';
+import { emptyPlugin } from '../empty-plugin.js';
 import { filePart, textPart, withDetails } from '../results.js';
 import { fieldsToJsonSchema, isValidator, refuseArguments, toInputSchema, validate } from '../schemas.js';
 

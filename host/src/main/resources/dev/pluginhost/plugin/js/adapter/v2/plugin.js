@@ -1,7 +1,7 @@
 // Plugins of the 2.x API: they register transforms and hooks on a context.
 import { attempt, messageWithPlace } from '../errors.js';
 import { log } from '../host.js';
-import { emptyPlugin } from '../load.js';
+import { emptyPlugin } from '../empty-plugin.js';
 import { prompt, skillPrompt } from '../prompts.js';
 import { createContext } from './context.js';
 import { editServers, listEditor, toolEditor } from './editors.js';

@@ -2,7 +2,10 @@ package dev.pluginhost.runtime.modules;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.oracle.js.parser.ParserException;
+import com.oracle.js.parser.ir.LiteralNode;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +20,7 @@ final class LineAligner {
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
   /** After these, a line break never ends a statement. */
-  private static final String CONTINUES = ",;({[.&|?:=";
+  private static final String CONTINUES = "\n,;({[.&|?:=";
 
   /** The code at {@code offset} came from the source's {@code line}, counted from 0. */
   private record Anchor(int offset, int line) {}
@@ -26,10 +29,11 @@ final class LineAligner {
 
   /** The code must end its statements with semicolons and have no line comments. */
   static String align(String code, String sourceMap) {
-    String mask = CodeMask.of(code);
+    BitSet text = textIn(code);
     Matcher mappings = MAPPINGS.matcher(sourceMap);
     List<Anchor> anchors = mappings.find() ? anchors(code, mappings.group(1)) : List.of();
-    anchors = inSourceOrder(anchors.stream().filter(it -> mayBreak(mask, it.offset())).toList());
+    anchors =
+        inSourceOrder(anchors.stream().filter(it -> mayBreak(code, text, it.offset())).toList());
 
     StringBuilder aligned = new StringBuilder(code.length());
     int line = 0;
@@ -41,23 +45,38 @@ final class LineAligner {
         }
       }
       char c = code.charAt(at);
-      if (c == '\n' && mask.charAt(at) == CodeMask.TEXT) {
+      if (c == '\n' && text.get(at)) {
         line++;
       }
-      aligned.append(mask.charAt(at) == '\n' ? ' ' : c);
+      aligned.append(c == '\n' && !text.get(at) ? ' ' : c);
     }
     return aligned.toString();
   }
 
-  private static boolean mayBreak(String mask, int offset) {
-    if (offset >= mask.length() || mask.charAt(offset) == CodeMask.TEXT) {
+  /** The positions in strings and in the text of templates, apart from each one's opening mark. */
+  private static BitSet textIn(String code) {
+    BitSet text = new BitSet();
+    try {
+      for (LiteralNode<?> literal : new SyntaxTree(code).all(LiteralNode.class).keySet()) {
+        if (literal.isString() && literal.getStart() < literal.getFinish()) {
+          text.set(literal.getStart() + 1, literal.getFinish());
+        }
+      }
+    } catch (ParserException e) {
+      // The loader reports it, once the lines are right.
+    }
+    return text;
+  }
+
+  private static boolean mayBreak(String code, BitSet text, int offset) {
+    if (offset >= code.length() || text.get(offset)) {
       return false;
     }
     int before = offset - 1;
-    while (before >= 0 && mask.charAt(before) == ' ') {
+    while (before >= 0 && code.charAt(before) == ' ') {
       before--;
     }
-    return before < 0 || mask.charAt(before) == '\n' || CONTINUES.indexOf(mask.charAt(before)) >= 0;
+    return before < 0 || CONTINUES.indexOf(code.charAt(before)) >= 0;
   }
 
   private static List<Anchor> anchors(String code, String mappings) {

@@ -32,7 +32,7 @@ public final class ModuleLoader implements ModuleSystem {
   static final String ES_MODULE = "application/javascript+module";
 
   /** How generated code reaches {@code loader.js}. A module may declare any usual name itself. */
-  private static final String LOADER = "__pluginHostModules";
+  static final String LOADER = "__pluginHostModules";
 
   private static final Path LOADER_SCRIPT =
       ModuleFiles.bundled("dev/pluginhost/runtime/modules/loader.js");
@@ -55,7 +55,7 @@ public final class ModuleLoader implements ModuleSystem {
    */
   public ModuleLoader(Transpiler transpiler, PackageSupplier supplier, Consumer<Path> onNeeded) {
     this.resolver = new Resolver(manifests, Builtins::resolve, supplier, onNeeded);
-    this.sources = new ModuleSources(manifests, transpiler);
+    this.sources = new ModuleSources(manifests, transpiler, this::compile);
     this.onNeeded = onNeeded;
   }
 
@@ -90,7 +90,7 @@ public final class ModuleLoader implements ModuleSystem {
         return path.specifier();
       }
       if (resolved.get(importer) instanceof ModuleId.InFile file
-          && ModuleSyntax.importsFrom(ModuleFiles.read(file.path()), path.specifier())) {
+          && sources.importsFrom(file.path(), path.specifier())) {
         throw e;
       }
       // GraalJS would keep only the message, and callers of import() go by the code. A module
@@ -143,7 +143,8 @@ public final class ModuleLoader implements ModuleSystem {
       String meta =
           "%s.describe(import.meta,%s,%s);"
               .formatted(LOADER, quote(file.path().toString()), quote(url(file)));
-      return source.text().contains("import.meta") ? meta + source.text() : source.text();
+      String code = source.content().toString();
+      return code.contains("import.meta") ? meta + code : code;
     }
     // As in Bun, the module runs now, so that whatever it exports can be imported by name.
     Value names = script().invokeMember("exportNames", module.text(), toScript(file, source));
@@ -164,19 +165,17 @@ public final class ModuleLoader implements ModuleSystem {
     return code.toString();
   }
 
-  private ProxyObject toScript(ModuleId.InFile module, ModuleSource source) {
-    Object content = source.format() == Format.COMMONJS ? compile(module, source) : source.text();
+  private static ProxyObject toScript(ModuleId.InFile module, ModuleSource source) {
     return ProxyObject.fromMap(
         Map.of(
             "format", source.format().name(),
             "filename", module.path().toString(),
-            "content", source.format() == Format.ESM ? "" : content));
+            "content", source.format() == Format.ESM ? "" : source.content()));
   }
 
-  private Value compile(ModuleId.InFile module, ModuleSource source) {
-    String code =
-        "(function (exports, require, module, __filename, __dirname) {" + source.text() + "\n})";
-    return evaluate(module.path(), code, "application/javascript");
+  private Value compile(Path file, String body) {
+    String code = "(function (exports, require, module, __filename, __dirname) {" + body + "\n})";
+    return evaluate(file, code, "application/javascript");
   }
 
   /** The namespace of an ES module, or null if it waits at its top level. */
@@ -263,7 +262,7 @@ public final class ModuleLoader implements ModuleSystem {
     return FileUrls.of(module.path()) + module.query();
   }
 
-  private static String quote(String text) {
+  static String quote(String text) {
     return TextNode.valueOf(text).toString();
   }
 }

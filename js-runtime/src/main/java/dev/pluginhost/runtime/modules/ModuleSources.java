@@ -1,7 +1,13 @@
 package dev.pluginhost.runtime.modules;
 
+import com.oracle.js.parser.ParserException;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.SourceSection;
+import org.graalvm.polyglot.Value;
 
 /** Reads a module's file, and says what kind of module it is. */
 final class ModuleSources {
@@ -16,16 +22,21 @@ final class ModuleSources {
     ADDON
   }
 
-  record ModuleSource(Format format, String text) {}
+  /** The content is the function of a CommonJS module, or else text. */
+  record ModuleSource(Format format, Object content) {}
 
   private static final Set<String> TRANSPILED = Set.of("ts", "mts", "cts", "tsx", "jsx");
+  private static final Set<String> MODULE_KEYWORDS = Set.of("import", "export");
 
   private final Manifests manifests;
   private final Transpiler transpiler;
+  private final BiFunction<Path, String, Value> compiler;
 
-  ModuleSources(Manifests manifests, Transpiler transpiler) {
+  ModuleSources(
+      Manifests manifests, Transpiler transpiler, BiFunction<Path, String, Value> compiler) {
     this.manifests = manifests;
     this.transpiler = transpiler;
+    this.compiler = compiler;
   }
 
   ModuleSource read(ModuleId.InFile module) throws ModuleException {
@@ -49,19 +60,54 @@ final class ModuleSources {
     };
   }
 
+  /** Whether the file has a declaration that takes names from the specifier. */
+  boolean importsFrom(Path file, String specifier) throws ModuleException {
+    String name = Pattern.quote(specifier.replaceFirst("\\?.*", ""));
+    return Pattern.compile("from\\s*[\"']" + name).matcher(ModuleFiles.read(file)).find()
+        && parse(file, javaScript(file)).module().getRequestedModules().stream()
+            .anyMatch(request -> request.specifier().toString().equals(specifier));
+  }
+
+  /** As in Node, what compiles as CommonJS is CommonJS, unless its name or its package differs. */
   private ModuleSource script(Path file) throws ModuleException {
     String extension = ModuleFiles.extension(file);
-    String code = ModuleSyntax.withoutShebang(ModuleFiles.read(file));
-    code = ModuleSyntax.withoutImportAttributes(code);
-    if (TRANSPILED.contains(extension) || UsingDeclarations.occurIn(code)) {
-      String lowered = UsingDeclarations.lower(transpiler.transpile(file, code));
-      code = ModuleSyntax.withExportedTypes(lowered, code);
+    String code = javaScript(file);
+    if (!extension.startsWith("m") && (extension.startsWith("c") || !inModulePackage(file))) {
+      try {
+        return new ModuleSource(Format.COMMONJS, compiler.apply(file, code));
+      } catch (PolyglotException e) {
+        if (!e.isSyntaxError()) {
+          throw e;
+        }
+        SourceSection place = e.getSourceLocation();
+        if (place == null || !MODULE_KEYWORDS.contains(place.getCharacters().toString())) {
+          // It may be broken CommonJS, in which the reader of modules would find other faults.
+          parse(file, code);
+        }
+      }
     }
-    boolean esModule =
-        extension.startsWith("m")
-            || (!extension.startsWith("c") && inModulePackage(file))
-            || ModuleSyntax.isEsModule(code);
-    return new ModuleSource(esModule ? Format.ESM : Format.COMMONJS, code);
+    return new ModuleSource(Format.ESM, code);
+  }
+
+  private String javaScript(Path file) throws ModuleException {
+    String text = ModuleFiles.read(file);
+    String source = text.startsWith("#!") ? "//" + text.substring(2) : text;
+    if (TRANSPILED.contains(ModuleFiles.extension(file))) {
+      SyntaxTree tree = parse(file, transpiler.transpile(file, source));
+      return ModuleSyntax.lower(tree) + ModuleSyntax.exportsOfTypes(tree, source);
+    }
+    return ModuleSyntax.mayNeedLowering(source) ? ModuleSyntax.lower(parse(file, source)) : source;
+  }
+
+  private static SyntaxTree parse(Path file, String code) throws ModuleException {
+    try {
+      return new SyntaxTree(code);
+    } catch (ParserException e) {
+      throw new ModuleException(
+          ModuleException.SYNTAX,
+          "%s:%d:%d: %s"
+              .formatted(file, e.getLineNumber(), e.getColumnNumber(), e.getRawMessage()));
+    }
   }
 
   private boolean inModulePackage(Path file) throws ModuleException {

@@ -1,140 +1,120 @@
 package dev.pluginhost.runtime.modules;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import com.oracle.js.parser.ir.CallNode;
+import com.oracle.js.parser.ir.ExpressionStatement;
+import com.oracle.js.parser.ir.LiteralNode;
+import com.oracle.js.parser.ir.Module;
+import com.oracle.js.parser.ir.Node;
+import com.oracle.js.parser.ir.VarNode;
+import com.oracle.truffle.js.runtime.Strings;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.BiFunction;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** What has to be known or changed in a script before GraalJS sees it. No line ever moves. */
+/** What has to be changed in a script before GraalJS can run it. No line ever moves. */
 final class ModuleSyntax {
-  /** The query that stands for an import's {@code type} attribute. */
+  /** The query that stands for an import's {@code type} attribute. Also in {@code loader.js}. */
   static final String TYPE_QUERY = "?type=";
 
-  private static final String NOT_A_PROPERTY = "(?<![\\w$.])";
-  private static final Pattern ES_MODULE =
-      Pattern.compile(
-          NOT_A_PROPERTY
-              + "(?:import\\s*[{*\"']|import\\s+[\\w$]|import\\.meta|export\\s*[{*]"
-              + "|export\\s+(?:default|const|let|var|function|class|async)\\b)");
-  private static final Pattern WORD = Pattern.compile("[\\w$]+");
+  private static final String ATTRIBUTES = "[\"']?\\s*:?\\s*\\{\\s*[\"']?type\\b";
+
+  /** Kept apart, because a pattern that starts with a word is searched for much faster. */
+  private static final List<Pattern> SIGNS =
+      Stream.of("with" + ATTRIBUTES, "assert" + ATTRIBUTES, "using" + SyntaxTree.DECLARATOR)
+          .map(Pattern::compile)
+          .toList();
+
+  /** The first choice steps over a block comment, which swc erases too. */
   private static final Pattern EXPORTED_TYPE =
-      Pattern.compile("export\\s+(?:declare\\s+)?(?:interface|type)\\s+([\\w$]+)[\\s<={]");
-  private static final String KEY = "(?:type|[\"']\\x00{4}[\"'])";
-  private static final String ATTRIBUTES =
-      "\\{\\s*" + KEY + "\\s*:\\s*[\"'](\\x00+)[\"']\\s*,?\\s*\\}";
-  private static final Pattern STATIC_ATTRIBUTES =
-      Pattern.compile("[\"'](\\s*(?:with|assert)\\s*" + ATTRIBUTES + ")");
-  private static final Pattern DYNAMIC_ATTRIBUTES =
-      Pattern.compile("(,\\s*\\{\\s*(?:with|assert)\\s*:\\s*" + ATTRIBUTES + "\\s*,?\\s*\\})");
-  private static final Pattern MAY_HAVE_ATTRIBUTES =
-      Pattern.compile("\\s*:?\\s*\\{\\s*[\"']?type\\b");
-
-  private static final Pattern IMPORT_ASSIGNMENT =
-      Pattern.compile(NOT_A_PROPERTY + "(import)\\s+[\\w$]+\\s*=");
-  private static final Pattern EXPORT_ASSIGNMENT =
-      Pattern.compile(NOT_A_PROPERTY + "(export\\s*=)(?!=)");
-
-  private static final Pattern EXPORTED_IMPORT =
-      Pattern.compile(NOT_A_PROPERTY + "export\\s+(import)\\s+[\\w$]+\\s*=");
+      Pattern.compile(
+          "(?s)[\\n;}][ \\t]*+(?:/\\*.*?\\*/|"
+              + "export\\s+(?:declare\\s+)?(?:interface|type)\\s+([\\w$]+)(?=[\\s<={]))");
 
   private ModuleSyntax() {}
 
-  static boolean isEsModule(String code) {
-    return (code.contains("import") || code.contains("export"))
-        && ES_MODULE.matcher(CodeMask.of(code)).find();
+  /** A quick test that spares most scripts, which may be megabytes long, from a second parse. */
+  static boolean mayNeedLowering(String code) {
+    return SIGNS.stream().anyMatch(sign -> sign.matcher(code).find());
   }
 
-  /** Whether the script may have a declaration that takes names from the specifier. */
-  static boolean importsFrom(String code, String specifier) {
-    String name = Pattern.quote(specifier.replaceFirst("\\?.*", ""));
-    return foundAt(code, "from", 4, Pattern.compile("\\s*[\"']" + name + "[\"'?]"));
+  /**
+   * Finds TypeScript, of which not every machine can make a tree. A match that is still in the
+   * transpiled code was only text.
+   */
+  static List<MatchResult> erased(Pattern pattern, String source, String code) {
+    Multiset<String> kept = HashMultiset.create();
+    pattern.matcher(code).results().forEach(it -> kept.add(it.group()));
+    return pattern.matcher(source).results().filter(it -> !kept.remove(it.group())).toList();
+  }
+
+  static String lower(SyntaxTree tree) {
+    moveAttributes(tree);
+    replaceModuleAssignments(tree);
+    UsingDeclarations.lower(tree);
+    return tree.edited();
   }
 
   /**
    * Exports nothing under the name of each type that the TypeScript source exports. Bun lets
    * another file re-export such a name without saying that it is a type.
    */
-  static String withExportedTypes(String code, String source) {
-    Set<String> types = new TreeSet<>();
-    EXPORTED_TYPE.matcher(CodeMask.of(source)).results().forEach(it -> types.add(it.group(1)));
-    WORD.matcher(CodeMask.of(code)).results().forEach(it -> types.remove(it.group()));
-    return types.isEmpty()
-        ? code
-        : types.stream()
-            .map(name -> "$erasedType as " + name)
-            .collect(joining(",", code + "\n;var $erasedType;export{", "};"));
-  }
-
-  /** Rewrites TypeScript's {@code import a = b} and {@code export = a}, which swc leaves in. */
-  static String withoutModuleAssignments(String code) {
-    String imported = replaceKeyword(code, IMPORT_ASSIGNMENT, "const");
-    return replaceKeyword(
-        imported, EXPORT_ASSIGNMENT, isEsModule(imported) ? "export default " : "module.exports =");
-  }
-
-  /** Sucrase would drop all of {@code export import a = b} but its first word. */
-  static String withoutExportedImports(String code) {
-    return replaceKeyword(code, EXPORTED_IMPORT, "const");
-  }
-
-  private static String replaceKeyword(String code, Pattern statement, String keyword) {
-    if (!statement.matcher(code).find()) {
-      return code;
-    }
-    StringBuilder result = new StringBuilder();
-    int copied = 0;
-    for (Matcher match = statement.matcher(CodeMask.of(code)); match.find(); ) {
-      result.append(code, copied, match.start(1)).append(keyword);
-      copied = match.end(1);
-    }
-    return result.append(code, copied, code.length()).toString();
-  }
-
-  static String withoutShebang(String code) {
-    return code.startsWith("#!") ? "//" + code.substring(2) : code;
+  static String exportsOfTypes(SyntaxTree tree, String source) {
+    Set<String> types = new LinkedHashSet<>();
+    erased(EXPORTED_TYPE, "\n" + source, tree.code).forEach(it -> types.add(it.group(1)));
+    types.remove(null);
+    Module module = tree.module();
+    Iterables.concat(module.getLocalExportEntries(), module.getIndirectExportEntries())
+        .forEach(entry -> types.remove(entry.getExportName().toString()));
+    String names = String.join(",$erasedType as ", types);
+    return types.isEmpty() ? "" : "\n;var $erasedType;export{$erasedType as " + names + "};";
   }
 
   /**
    * Moves each import's {@code type} attribute into its specifier. GraalJS does not tell a file
    * system of attributes, and would refuse the JavaScript that is served for JSON and text.
    */
-  static String withoutImportAttributes(String code) {
-    if (!foundAt(code, "with", 4, MAY_HAVE_ATTRIBUTES)
-        && !foundAt(code, "assert", 6, MAY_HAVE_ATTRIBUTES)) {
-      return code;
-    }
-    String statics = replace(code, STATIC_ATTRIBUTES, (quote, query) -> query + quote);
-    return replace(
-        statics, DYNAMIC_ATTRIBUTES, (none, query) -> query.isEmpty() ? "" : "+'" + query + "'");
-  }
-
-  /** A quick test that spares most scripts, which may be megabytes long, from being masked. */
-  static boolean foundAt(String code, String word, int offset, Pattern pattern) {
-    Matcher matcher = pattern.matcher(code);
-    for (int at = code.indexOf(word); at >= 0; at = code.indexOf(word, at + 1)) {
-      if (matcher.region(at + offset, code.length()).lookingAt()) {
-        return true;
+  private static void moveAttributes(SyntaxTree tree) {
+    Module module = tree.module();
+    module.getImports().forEach(it -> move(tree, it, it.getModuleSpecifier(), it.getAttributes()));
+    module.getExports().forEach(it -> move(tree, it, it.getModuleSpecifier(), it.getAttributes()));
+    for (CallNode call : tree.all(CallNode.class).keySet()) {
+      if (call.isImport() && call.getArgs().size() > 1) {
+        tree.insert(call.getFunction().getFinish(), "(" + ModuleLoader.LOADER + ".typed");
+        tree.insert(call.getFinish(), ")");
       }
     }
-    return false;
   }
 
-  private static String replace(
-      String code, Pattern attributes, BiFunction<String, String, String> replacement) {
-    StringBuilder result = new StringBuilder();
-    int copied = 0;
-    for (Matcher match = attributes.matcher(CodeMask.of(code)); match.find(); ) {
-      String type = code.substring(match.start(2), match.end(2));
-      String query = type.equals("json") ? "" : TYPE_QUERY + type;
-      result
-          .append(code, copied, match.start())
-          .append(replacement.apply(code.substring(match.start(), match.start(1)), query))
-          .append(code.substring(match.start(1), match.end(1)).replaceAll("[^\n]", ""));
-      copied = match.end();
+  private static void move(SyntaxTree tree, Node node, LiteralNode<?> from, Map<?, ?> attributes) {
+    Object type = attributes.get(Strings.TYPE);
+    if (type != null) {
+      String specifier =
+          from.getString() + (type.toString().equals("json") ? "" : TYPE_QUERY + type);
+      tree.replace(from.getStart(), node.getFinish(), ModuleLoader.quote(specifier));
     }
-    return result.append(code, copied, code.length()).toString();
+  }
+
+  /** Rewrites TypeScript's {@code import a = b} and {@code export = a}, which swc leaves in. */
+  private static void replaceModuleAssignments(SyntaxTree tree) {
+    String export = tree.root.isModule() ? "export default " : "module.exports =";
+    for (Node statement : tree.root.getBody().getStatements()) {
+      int start = statement.getStart();
+      if (statement instanceof VarNode it
+          && it.isConst()
+          && tree.code.startsWith("import ", start)) {
+        tree.replace(start, start + "import".length(), "const");
+      } else if (statement instanceof ExpressionStatement it
+          && it.getExpression().isAssignment()
+          && tree.code.startsWith("export =", start)) {
+        tree.replace(start, start + "export =".length(), export);
+      }
+    }
   }
 }

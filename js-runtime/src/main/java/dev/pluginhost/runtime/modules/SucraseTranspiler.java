@@ -2,6 +2,7 @@ package dev.pluginhost.runtime.modules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.oracle.js.parser.ParserException;
 import dev.pluginhost.runtime.JsEngine;
 import dev.pluginhost.runtime.Realm;
 import dev.pluginhost.runtime.RealmListener;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,9 +30,13 @@ final class SucraseTranspiler implements Transpiler {
           "@jridgewell/sourcemap-codec",
           "@jridgewell/trace-mapping");
 
-  /** Sucrase would drop a namespace without a word, and passes decorators through. */
-  private static final Pattern BEYOND_IT =
-      Pattern.compile("(?m)^[ \\t]*(?:export\\s+)?(?:(namespace)\\s+[\\w$.]+\\s*\\{|@[\\w$])");
+  private static final Pattern NAMESPACE =
+      Pattern.compile("(?m)^[ \\t]*(?:export\\s+)?namespace\\s+[\\w$.]+\\s*\\{");
+
+  /** Sucrase would drop most of {@code export import a = b}, which therefore passes in disguise. */
+  private static final Pattern EXPORTED_IMPORT = Pattern.compile("export import(?= +[\\w$]+ *=)");
+
+  private static final String DISGUISE = "export const\f";
 
   private static final Pattern POSITION = Pattern.compile("(?s)(.*) \\((\\d+:\\d+)\\)");
 
@@ -44,23 +50,37 @@ final class SucraseTranspiler implements Transpiler {
 
   @Override
   public String transpile(Path file, String source) throws ModuleException {
-    Matcher beyond = BEYOND_IT.matcher(CodeMask.of(source));
-    if (beyond.find()) {
-      throw new ModuleException(
-          ModuleException.SYNTAX,
-          "%s:%d: %s need swc, which has no native library for this machine"
-              .formatted(
-                  file,
-                  source.substring(0, beyond.end()).lines().count(),
-                  beyond.group(1) == null ? "decorators" : "namespaces"));
+    String disguised = EXPORTED_IMPORT.matcher(source).replaceAll(DISGUISE);
+    String code = transform(file, disguised).replace(DISGUISE, "export import");
+    // Sucrase drops a namespace without a word, and passes decorators through.
+    List<MatchResult> namespaces = ModuleSyntax.erased(NAMESPACE, source, code);
+    if (!namespaces.isEmpty()) {
+      throw needSwc("namespaces", file, source.substring(0, namespaces.get(0).end()));
     }
+    try {
+      new SyntaxTree(code);
+    } catch (ParserException e) {
+      if (code.startsWith("@", e.getPosition())) {
+        throw needSwc("decorators", file, code.substring(0, e.getPosition() + 1));
+      }
+    }
+    return code;
+  }
+
+  private static ModuleException needSwc(String feature, Path file, String soFar) {
+    return new ModuleException(
+        ModuleException.SYNTAX,
+        "%s:%d: %s need swc, which has no native library for this machine"
+            .formatted(file, soFar.lines().count(), feature));
+  }
+
+  private String transform(Path file, String code) throws ModuleException {
     List<String> transforms =
         ModuleFiles.extension(file).endsWith("x")
             ? List.of("typescript", "jsx")
             : List.of("typescript");
     Map<String, Object> options =
         Map.of("transforms", transforms, "disableESTransforms", true, "jsxRuntime", "automatic");
-    String code = ModuleSyntax.withoutExportedImports(source);
     try {
       return realm
           .submit(

@@ -41,8 +41,7 @@ final class SwcTranspiler implements Transpiler {
             .setSourceMap(Swc4jSourceMapOption.Separate);
     try {
       Swc4jTranspileOutput output = swc.transpile(source, options);
-      return ModuleSyntax.withoutModuleAssignments(
-          LineAligner.align(output.getCode(), output.getSourceMap()));
+      return LineAligner.align(output.getCode(), output.getSourceMap());
     } catch (Swc4jCoreException e) {
       String message = String.valueOf(e.getMessage());
       Matcher position = POSITION.matcher(message);
@@ -56,10 +55,9 @@ final class SwcTranspiler implements Transpiler {
 
   private static Swc4jMediaType mediaType(Path file) {
     return switch (ModuleFiles.extension(file)) {
-      case "ts", "mts", "cts" -> Swc4jMediaType.TypeScript;
       case "tsx" -> Swc4jMediaType.Tsx;
       case "jsx" -> Swc4jMediaType.Jsx;
-      default -> Swc4jMediaType.JavaScript;
+      default -> Swc4jMediaType.TypeScript;
     };
   }
 }

@@ -1,78 +1,46 @@
 package dev.pluginhost.runtime.modules;
 
-import com.google.common.base.Strings;
-import java.util.Comparator;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import com.oracle.js.parser.ir.Block;
+import com.oracle.js.parser.ir.VarNode;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Rewrites {@code using} declarations, which neither GraalJS nor swc does. The rest of the block
  * goes into a {@code try}, on the same lines. Those in the head of a loop are left to fail.
  */
 final class UsingDeclarations {
-  private static final Pattern QUICK = Pattern.compile("using +[\\w$]+ *=");
-  private static final Pattern DECLARATION =
-      Pattern.compile("(?<![\\w$.])(await +)?using +([\\w$]+) *=(?!=)");
+  private static final String DISPOSE = "%s?.[Symbol.dispose]();";
+  private static final String DISPOSE_LATER =
+      "if (%1$s != null) await (%1$s[Symbol.asyncDispose] ?? %1$s[Symbol.dispose]).call(%1$s);";
 
   private UsingDeclarations() {}
 
-  static boolean occurIn(String code) {
-    return ModuleSyntax.foundAt(code, "using ", 0, QUICK)
-        && DECLARATION.matcher(CodeMask.of(code)).find();
-  }
-
-  /** The code must end its statements with semicolons. */
-  static String lower(String code) {
-    if (!occurIn(code)) {
-      return code;
-    }
-    String mask = CodeMask.of(code);
-    SortedMap<Integer, String> insertions = new TreeMap<>(Comparator.reverseOrder());
-    StringBuilder lowered = new StringBuilder(code);
-    for (Matcher found = DECLARATION.matcher(mask); found.find(); ) {
-      String name = found.group(2);
-      String dispose =
-          found.group(1) == null
-              ? name + "?.[Symbol.dispose]();"
-              : "if (%1$s != null) await (%1$s[Symbol.asyncDispose] ?? %1$s[Symbol.dispose]).call(%1$s);"
-                  .formatted(name);
-      lowered.replace(
-          found.start(),
-          found.start(2),
-          Strings.padEnd("const", found.start(2) - found.start(), ' '));
-      int blockEnd = end(mask, found.end(), false);
-      int statementEnd = end(mask, found.end(), true);
+  static void lower(SyntaxTree tree) {
+    Map<Integer, String> blockEnds = new HashMap<>();
+    // By the start of each statement, the end of its latest declarator.
+    Map<Integer, Integer> lowered = new HashMap<>();
+    for (Map.Entry<VarNode, Block> entry : tree.all(VarNode.class).entrySet()) {
+      VarNode variable = entry.getKey();
+      int start = variable.getStart();
+      boolean awaits = tree.code.startsWith("await ", start);
+      if (!variable.isConst() || !(awaits || tree.code.startsWith("using ", start))) {
+        continue;
+      }
       // A module's exports cannot stand in a try block.
-      boolean guarded = blockEnd < mask.length() && statementEnd < blockEnd;
-      insertions.merge(
-          blockEnd,
-          guarded ? "}finally{" + dispose + "}" : ";" + dispose,
-          UsingDeclarations::inFront);
-      if (guarded) {
-        insertions.merge(statementEnd + 1, "try{", UsingDeclarations::inFront);
-      }
+      boolean guarded = !entry.getValue().equals(tree.root.getBody());
+      // The parser ends a node before its closing quote.
+      int end = variable.getFinish();
+      end += end < tree.code.length() && "'\"`".indexOf(tree.code.charAt(end)) >= 0 ? 1 : 0;
+      tree.replace(lowered.getOrDefault(start, start), variable.getName().getStart(), "const ");
+      tree.insert(end, guarded ? ";try{" : ";");
+      lowered.put(start, end);
+      String dispose = (awaits ? DISPOSE_LATER : DISPOSE).formatted(variable.getName().getName());
+      blockEnds.merge(
+          guarded ? entry.getValue().getFinish() - 1 : tree.code.length(),
+          guarded ? "}finally{" + dispose + "}" : "\n;" + dispose,
+          (outer, inner) -> inner + outer);
     }
-    insertions.forEach(lowered::insert);
-    return lowered.toString();
-  }
-
-  /** Of two insertions at one place, the later belongs to the inner block. */
-  private static String inFront(String earlier, String later) {
-    return later + earlier;
-  }
-
-  /** Where the block, or the statement, that {@code from} lies in has its last character. */
-  private static int end(String mask, int from, boolean ofStatement) {
-    int depth = 0;
-    for (int at = from; at < mask.length(); at++) {
-      char c = mask.charAt(at);
-      depth += c == '{' ? 1 : c == '}' ? -1 : 0;
-      if (depth < 0 || (ofStatement && depth == 0 && c == ';')) {
-        return at;
-      }
-    }
-    return mask.length();
+    blockEnds.forEach(tree::insert);
   }
 }

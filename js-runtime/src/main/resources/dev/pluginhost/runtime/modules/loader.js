@@ -36,6 +36,12 @@ export function error(code, message) {
 /** @param {string} id */
 export const importModule = (id) => import(id);
 
+/** Moves the type that an `import()` asks for into its specifier. @param {unknown} specifier @param {any} options */
+function typed(specifier, options) {
+  const type = (options?.with ?? options?.assert)?.type ?? 'json';
+  return type === 'json' ? specifier : `${specifier}?type=${type}`;
+}
+
 /** @param {string} filename @param {Module} [parent] */
 export function createRequire(filename, parent) {
   const importer = /[/\\]$/.test(filename) ? `${filename}index.js` : filename;
@@ -218,6 +224,7 @@ export function install(given) {
     value: {
       describe,
       error,
+      typed,
       builtin: (/** @type {string} */ name) => host.builtin(name),
       exportsOf: (/** @type {string} */ id) => cache[id].exports,
       defaultOf: (/** @type {any} */ exports) => (exports?.__esModule && 'default' in exports ? exports.default : exports),

@@ -23,8 +23,8 @@ class SucraseTranspilerTest {
 
   @Test
   void keepsAnImportThatIsExported() throws Exception {
-    assertThat(SUCRASE.transpile(FILE, "export import old = require('./old')"))
-        .isEqualTo("export const old = require('./old')");
+    String code = "export import old = require('./old')";
+    assertThat(SUCRASE.transpile(FILE, code)).isEqualTo(code);
   }
 
   @Test
@@ -37,5 +37,17 @@ class SucraseTranspilerTest {
   void refusesANamespaceRatherThanDropIt() {
     assertThatThrownBy(() -> SUCRASE.transpile(FILE, "\nexport namespace N { export let a }"))
         .hasMessageStartingWith("plugin.ts:2: namespaces need swc");
+  }
+
+  @Test
+  void refusesADecorator() {
+    assertThatThrownBy(() -> SUCRASE.transpile(FILE, "export {}\nclass A { @b c() {} }"))
+        .hasMessageStartingWith("plugin.ts:2: decorators need swc");
+  }
+
+  @Test
+  void leavesLiteralsAndCommentsAlone() throws Exception {
+    String code = "`\nnamespace N {\n@a\nexport import a = b`\n/*\nnamespace M {\n*/";
+    assertThat(SUCRASE.transpile(FILE, code)).isEqualTo(code);
   }
 }

@@ -24,6 +24,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -81,25 +82,31 @@ class ReleasedStateIT {
                 .isEqualTo(before.at(digest).asText()));
   }
 
-  /** The files are named after the scope's id, so this also pins the ids. */
   @ParameterizedTest
-  @CsvSource({"project, shop", "untrusted, downloads", "bridge, blog"})
-  void aScopeListsAPluginsToolsAndServersBeforeItLoads(String kind, String directory) {
+  @CsvSource({"shop, false", "downloads, true"})
+  void aProjectTrustedOrNotFindsItsMemory(String directory, boolean ambient) {
     Path hang = TestFiles.write(home.path(directory + "/hang"), "");
-    RunningHost host = world.start();
-    String query =
-        switch (kind) {
-          case "bridge" -> registerBridge(host, directory);
-          case "untrusted" -> in(directory) + "&ambient=true";
-          default -> in(directory);
-        };
 
-    Wait.untilAsserted(
-        () ->
-            assertThat(names(host.api("/api/tool?" + query)))
-                .contains("recall", "remember", "archive_read"));
-    assertThat(stateOfDiary(host, query)).isEqualTo("loading");
+    assertThatItListsAPluginThatIsLoading(world.start(), in(directory) + "&ambient=" + ambient);
     TestFiles.delete(hang);
+  }
+
+  /** It registers as the released bridge does, which an OpenCode may still be running. */
+  @Test
+  void aBridgeScopeFindsItsMemory() {
+    Path hang = TestFiles.write(home.path("blog/hang"), "");
+    ObjectNode registration = TestFiles.json("{'protocol': 1, 'defaults': {}, 'servers': {}}");
+    registration.put("directory", home.path("blog").toString());
+    world.variables.forEach(registration.putObject("environment")::put);
+    RunningHost host = world.start();
+
+    CompletableFuture<HttpResponse<String>> registered =
+        CompletableFuture.supplyAsync(
+            () -> host.send("PUT", "/api/bridge/window", registration.toString()));
+
+    assertThatItListsAPluginThatIsLoading(host, "scope=window");
+    TestFiles.delete(hang);
+    assertThat(Wait.get(registered).statusCode()).isEqualTo(200);
   }
 
   @Test
@@ -247,16 +254,13 @@ class ReleasedStateIT {
     }
   }
 
-  /** As the released bridge does, which an OpenCode that was not restarted still runs. */
-  private String registerBridge(RunningHost host, String directory) {
-    ObjectNode registration = TestFiles.json("{'protocol': 1, 'servers': {}}");
-    // The answer would wait for the plugin.
-    registration.putObject("defaults").put("firstListWait", 1);
-    registration.put("directory", home.path(directory).toString());
-    world.variables.forEach(registration.putObject("environment")::put);
-    HttpResponse<String> response = host.send("PUT", "/api/bridge/window", registration.toString());
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return "scope=window";
+  /** The plugin's server is known from a file named after the scope's id, so this pins the id. */
+  private static void assertThatItListsAPluginThatIsLoading(RunningHost host, String query) {
+    Wait.untilAsserted(
+        () ->
+            assertThat(names(host.api("/api/tool?" + query)))
+                .contains("recall", "remember", "archive_read"));
+    assertThat(stateOfDiary(host, query)).isEqualTo("loading");
   }
 
   private String in(String directory) {

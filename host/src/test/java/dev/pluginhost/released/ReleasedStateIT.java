@@ -112,8 +112,10 @@ class ReleasedStateIT {
   @Test
   void aPluginWhoseFilesLoadedThenIsDegradedAndNotFailed() {
     TestFiles.write(home.path("shop/fail"), "");
+    // In a project of the host's own, the plugin would load today.
+    RunningHost host = world.startWithoutProject();
 
-    assertThat(stateOfDiary(world.start(), "wait=true&" + in("shop"))).isEqualTo("degraded");
+    assertThat(stateOfDiary(host, "wait=true&" + in("shop"))).isEqualTo("degraded");
   }
 
   @Test

@@ -31,6 +31,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLParameters;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.HttpResponseException;
@@ -244,7 +245,12 @@ public final class WebClient implements AutoCloseable {
   }
 
   private SslContextFactory.Client tls() {
-    SslContextFactory.Client tls = new SslContextFactory.Client(!network.checksCertificates());
+    SslContextFactory.Client tls =
+        new SslContextFactory.Client(!network.checksCertificates()) {
+          /** It would warn of each suite that is allowed below, at every start. */
+          @Override
+          protected void checkCiphers(SSLParameters supported) {}
+        };
     if (network.checksCertificates()) {
       tls.setSslContext(network.tls());
     }

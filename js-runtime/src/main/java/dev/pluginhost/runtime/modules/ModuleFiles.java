@@ -1,11 +1,16 @@
 package dev.pluginhost.runtime.modules;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.BufferRecycler;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.MoreFiles;
@@ -72,17 +77,25 @@ public final class ModuleFiles {
     return MoreFiles.getFileExtension(path);
   }
 
-  /** The text, in UTF-8 or, if it has the byte order mark, UTF-16. */
+  /** The text, in UTF-8, UTF-16 or UTF-32. Jackson tells which. */
   static String read(Path path) throws ModuleException {
-    byte[] bytes;
     try {
-      bytes = bytes(path);
+      byte[] bytes = bytes(path);
+      IOContext context =
+          new IOContext(
+              StreamReadConstraints.defaults(),
+              StreamWriteConstraints.defaults(),
+              ErrorReportConfiguration.defaults(),
+              new BufferRecycler(),
+              ContentReference.unknown(),
+              false);
+      ByteSourceJsonBootstrapper source =
+          new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length);
+      String text = new String(bytes, source.detectEncoding().getJavaName());
+      return text.startsWith("\ufeff") ? text.substring(1) : text;
     } catch (IOException e) {
       throw ModuleException.notFound("Cannot read " + path + ": " + e);
     }
-    int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-    String text = new String(bytes, mark == 0xfeff || mark == 0xfffe ? UTF_16 : UTF_8);
-    return text.startsWith("\ufeff") ? text.substring(1) : text;
   }
 
   /** Comments and trailing commas are accepted, as Bun accepts them. */

@@ -43,6 +43,25 @@ class RuntimeChoicesTest {
   }
 
   @Test
+  void fetchRefusesHeadersPastTheLimitInEitherDirection() throws Exception {
+    assertThat(
+            evaluate(
+                """
+                const header = (kilobytes) => 'x'.repeat(kilobytes << 10);
+                let arrived = 0;
+                const server = require('net').createServer((socket) => socket.on('error', () => {}).once('data', (request) => {
+                  arrived++;
+                  const size = Number(/\\d+/.exec(request.toString('latin1', 0, 20)));
+                  socket.end(`HTTP/1.1 204 OK\\r\\nConnection: close\\r\\nLong: ${header(size)}\\r\\n\\r\\n`);
+                }));
+                const url = `http://127.0.0.1:${server.listen(0, '127.0.0.1').address().port}/`;
+                const get = (size, headers) => fetch(url + size, { headers }).then(({ status }) => status, ({ message }) => message);
+                return [await get(64), await get(1025), await get(0, { long: header(1025) }), arrived];
+                """))
+        .isEqualTo("204,fetch failed,fetch failed,2");
+  }
+
+  @Test
   void nodeSqliteSharesBunsDatabases() throws Exception {
     assertThat(
             evaluate(

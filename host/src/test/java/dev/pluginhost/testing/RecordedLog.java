@@ -10,11 +10,25 @@ import java.util.stream.Collectors;
 
 /** What the host gives to SLF4J's backend, as a program's own handler would print it. */
 public final class RecordedLog extends Handler implements AutoCloseable {
-  private final Logger logger = Logger.getLogger("dev.pluginhost");
+  private final Logger logger;
   private final List<LogRecord> entries = new CopyOnWriteArrayList<>();
 
   public RecordedLog() {
+    this("dev.pluginhost");
+  }
+
+  /** Only what one class logs. */
+  public RecordedLog(Class<?> source) {
+    this(source.getName());
+  }
+
+  private RecordedLog(String name) {
+    logger = Logger.getLogger(name);
     logger.addHandler(this);
+  }
+
+  public List<String> messages() {
+    return entries.stream().map(LogRecord::getMessage).toList();
   }
 
   public String text() {

@@ -15,11 +15,10 @@ import dev.pluginhost.config.Settings;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.protocol.message.ListKind;
-import dev.pluginhost.testing.Logged;
+import dev.pluginhost.testing.RecordedLog;
 import dev.pluginhost.testing.World;
 import dev.pluginhost.upstream.connection.Connection;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -156,7 +155,7 @@ class OddHabitsTest {
 
   @Test
   void aListIsCutOffAtTheLimitOfPages() {
-    List<String> warnings = Logged.by(Connection.class, world);
+    RecordedLog log = world.closeLater(new RecordedLog(Connection.class));
     far.answers.remove("tools/list");
     rig.start(Settings.DEFAULTS);
     ScriptedServer.Wire wire = far.last();
@@ -167,7 +166,7 @@ class OddHabitsTest {
     }
 
     assertThat(rig.status().listing().orElseThrow().lists().get(ListKind.TOOLS)).hasSize(1000);
-    assertThat(warnings).singleElement().asString().contains("limit of 1000 pages");
+    assertThat(log.messages()).singleElement().asString().contains("limit of 1000 pages");
   }
 
   @Test

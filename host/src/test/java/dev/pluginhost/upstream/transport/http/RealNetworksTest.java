@@ -12,7 +12,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.testing.FakeProxy;
 import dev.pluginhost.testing.Jar;
-import dev.pluginhost.testing.Logged;
+import dev.pluginhost.testing.RecordedLog;
 import dev.pluginhost.testing.ScriptedHttp;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
@@ -26,7 +26,6 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
-import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import javax.net.ssl.ExtendedSSLSession;
@@ -90,12 +89,15 @@ class RealNetworksTest {
     Wire lax = new Wire(world, url, shared);
     world.variables.put("NODE_TLS_REJECT_UNAUTHORIZED", "1");
     Wire strict = new Wire(world, url, shared);
-    List<String> warnings = Logged.by(WebClient.class, world);
+    RecordedLog log = world.closeLater(new RecordedLog(WebClient.class));
 
     assertThat(lax.send(HELLO)).isEqualTo(SendOutcome.SENT);
     assertThat(lax.send(HELLO)).isEqualTo(SendOutcome.SENT);
     assertThat(strict.send(HELLO).toString()).contains("NotSent", "NODE_TLS_REJECT_UNAUTHORIZED=0");
-    assertThat(warnings).singleElement().asString().contains("https://localhost", "not checked");
+    assertThat(log.messages())
+        .singleElement()
+        .asString()
+        .contains("https://localhost", "not checked");
   }
 
   @Test

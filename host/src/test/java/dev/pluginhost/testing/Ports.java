@@ -10,10 +10,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Ports {
   /**
    * Below the range from which systems give ports to outgoing connections, one of which could take
-   * a stopped server's.
+   * a stopped server's. Each of the build's two test JVMs has a half.
    */
   private static final AtomicInteger next =
-      new AtomicInteger(12_000 + (int) (ProcessHandle.current().pid() % 60) * 300);
+      new AtomicInteger(
+          2_000
+              + 10_000 * Integer.getInteger("test.fork", 1)
+              + (int) (ProcessHandle.current().pid() % 30) * 300);
 
   private Ports() {}
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.CommandException;
@@ -54,6 +55,7 @@ public final class HookCommand implements Callable<Integer> {
   /** Never "allow", which would skip the user's own approval prompt. */
   static Optional<ObjectNode> answer(Shell shell, InputStream in, Duration patience) {
     return CompletableFuture.supplyAsync(() -> answer(shell, in))
+        .exceptionally(failure -> Optional.of(unchecked(Text.of(Futures.unwrap(failure)))))
         .completeOnTimeout(
             Optional.of(unchecked("the plugins did not answer within " + Text.of(patience))),
             patience.toMillis(),

@@ -21,13 +21,13 @@ final class PrivateHost {
   private PrivateHost() {}
 
   /** It ends with the process. */
-  static HostClient start(Environment user) throws IOException {
+  static HostClient start(Environment user, String reason) throws IOException {
     AccessToken token = AccessToken.random();
     HttpOptions http = new HttpOptions(InetAddress.getLoopbackAddress(), 0, token, true, false);
     // A host trusts the folder that it starts in, and the state folder may not even exist.
     Environment environment = user.in(Path.of(System.getProperty("java.home")));
     HostRecord host = ProcessHost.create(environment, Optional.of(http), Level.INFO).listen(false);
-    log.warn("This agent has a host of its own, since {} is full or read-only", user.state());
+    log.warn("{}. This agent has a host of its own", reason);
     return HostClient.connect(host, token);
   }
 }

@@ -93,8 +93,8 @@ final class SharedHost {
     if (own == null) {
       try {
         return HostStarter.findOrStart(shell);
-      } catch (HostStarter.NowhereToWriteException e) {
-        own = PrivateHost.start(shell.environment());
+      } catch (HostStarter.CannotShareException e) {
+        own = PrivateHost.start(shell.environment(), Text.of(e));
       }
     }
     return own;

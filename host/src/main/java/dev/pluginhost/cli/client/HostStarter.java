@@ -22,10 +22,10 @@ public final class HostStarter {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Duration POLL = Duration.ofMillis(25);
 
-  /** No host is running, and a new one could not leave the files by which it is found. */
-  public static final class NowhereToWriteException extends IOException {
-    NowhereToWriteException(Path folder) {
-      super("No host can be started, since " + folder + " is full or read-only");
+  /** No host is running, and this machine lets none be started that others could use. */
+  public static final class CannotShareException extends IOException {
+    CannotShareException(String reason) {
+      super("No shared host can be started, since " + reason);
     }
   }
 
@@ -94,6 +94,9 @@ public final class HostStarter {
                   .formatted(exitCode.getAsInt(), Text.oneLine(daemon.complaint().strip())));
         }
       }
+    } catch (LinkageError e) {
+      // On Windows a policy, or a full %TEMP%, may keep JNA's library from loading.
+      throw new CannotShareException("a native library did not load: " + Text.of(e));
     }
   }
 
@@ -115,9 +118,9 @@ public final class HostStarter {
     }
   }
 
-  private static void requireWritable(Path folder) throws NowhereToWriteException {
+  private static void requireWritable(Path folder) throws CannotShareException {
     if (!PrivateFiles.canWriteIn(folder)) {
-      throw new NowhereToWriteException(folder);
+      throw new CannotShareException(folder + " is full or read-only");
     }
   }
 }

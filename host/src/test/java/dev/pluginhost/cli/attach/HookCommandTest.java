@@ -13,8 +13,10 @@ import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,22 @@ class HookCommandTest {
     assertThat(denial("Bash", "{\"command\": \"forbidden\"}")).contains("workdir=" + world.project);
     assertThat(answer("Bash", "{\"command\": \"ls\"}"))
         .contains(TestFiles.json("{\"updatedInput\": {\"command\": \"ls -l\"}}"));
+  }
+
+  @Test
+  void aFailureThatNobodyForesawIsPutToThePerson() {
+    InputStream broken =
+        new ByteArrayInputStream(new byte[0]) {
+          @Override
+          public byte[] readNBytes(int limit) {
+            throw new UnsatisfiedLinkError("a library is blocked");
+          }
+        };
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    Shell shell = new Shell(world.environment(), Optional.empty(), nowhere, nowhere);
+
+    assertThat(HookCommand.answer(shell, broken, patience).orElseThrow().toString())
+        .contains("\"ask\"", "a library is blocked");
   }
 
   @Test

@@ -48,18 +48,19 @@ record InputRounds(
           }
           if (number == MAX_ROUNDS) {
             return completedFuture(
-                Reply.fault(
-                    JsonRpc.INTERNAL_ERROR,
-                    "The server still asks for input after the limit of "
-                        + MAX_ROUNDS
-                        + " rounds"));
+                marked(
+                    Reply.fault(
+                        JsonRpc.INTERNAL_ERROR,
+                        "The server still asks for input after the limit of "
+                            + MAX_ROUNDS
+                            + " rounds")));
           }
           return Futures.then(
               inTime(gather(result.value().path("inputRequests"))),
               gathered ->
                   gathered instanceof Reply.Result answers && Undelivered.in(gathered).isEmpty()
                       ? round(retry(params, result.value(), answers.value()), number + 1)
-                      : completedFuture(gathered));
+                      : completedFuture(marked(gathered)));
         });
   }
 
@@ -79,6 +80,10 @@ record InputRounds(
         isToolCall,
         "MCP server \"%s\" began the call and asked for input, but %s\nThe call may have run. Check its effect before you repeat it."
             .formatted(server, why));
+  }
+
+  private static Reply marked(Reply failure) {
+    return failure instanceof Reply.Fault fault ? Undelivered.MAY_HAVE_RUN.mark(fault) : failure;
   }
 
   /** The first line of the supervisor's error. The rest says that nothing ran. */

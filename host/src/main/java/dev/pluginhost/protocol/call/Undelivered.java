@@ -40,6 +40,15 @@ public enum Undelivered {
         Json.object().put("code", JsonRpc.INTERNAL_ERROR).put("message", text).set("data", marks));
   }
 
+  /** The same protocol error with this mark, in place of any data that is no object. */
+  public Reply.Fault mark(Reply.Fault fault) {
+    ObjectNode error = fault.error().deepCopy();
+    ObjectNode data =
+        error.get("data") instanceof ObjectNode others ? others : error.putObject("data");
+    data.put(KEY, label());
+    return new Reply.Fault(error);
+  }
+
   /** Puts this mark back on a tool's result that a hook has rewritten. */
   public Reply mark(ObjectNode result) {
     ObjectNode marks = Json.object();

@@ -16,6 +16,7 @@ import dev.pluginhost.protocol.call.Undelivered;
 import dev.pluginhost.testing.FakeScheduler;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
@@ -31,7 +32,19 @@ class InputRoundsTest {
     Reply reply = run(round -> asking("roots/list")).join();
 
     assertThat(((Reply.Fault) reply).message()).contains("limit of 100 rounds");
+    assertThat(Undelivered.in(reply)).contains(Undelivered.MAY_HAVE_RUN);
     assertThat(rounds).isEqualTo(100);
+  }
+
+  @Test
+  void aCallWhoseInputTheAgentCannotGiveMayHaveRun() {
+    question.complete(Reply.fault(-1, "the user closed the window"));
+
+    for (String method : List.of("unheard/of", Backchannel.SAMPLING)) {
+      Reply reply = run(round -> asking(method)).join();
+      assertThat(reply).isInstanceOf(Reply.Fault.class);
+      assertThat(Undelivered.in(reply)).contains(Undelivered.MAY_HAVE_RUN);
+    }
   }
 
   @Test

@@ -92,7 +92,7 @@ final class Inbox {
       }
       return true;
     }
-    if (message.has("jsonrpc") && message.hasNonNull("error") && !requests.isOwn(id)) {
+    if (message.has("jsonrpc") && message.hasNonNull("error") && !requests.isOwed(id)) {
       requests.suspect(during).ifPresent(entry -> doubt(entry, message, during != null));
       return false;
     }

@@ -7,10 +7,12 @@ import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.protocol.call.Backchannel;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -70,6 +72,11 @@ final class RequestTable {
   private final Map<Long, GivenUp> givenUp =
       CacheBuilder.newBuilder().maximumSize(MAX_LINGERING).<Long, GivenUp>build().asMap();
 
+  /** The latest requests that ended with no answer, and so may yet get one. */
+  private final Set<Long> unanswered =
+      Collections.newSetFromMap(
+          CacheBuilder.newBuilder().maximumSize(MAX_LINGERING).<Long, Boolean>build().asMap());
+
   RequestTable(Scheduler clock) {
     this.clock = clock;
   }
@@ -98,6 +105,9 @@ final class RequestTable {
     if (entry.outcome.isCancelled() && !entry.answered) {
       entry.agent.ifPresent(
           agent -> givenUp.put(entry.id, new GivenUp(agent.conversation(), clock.elapsed())));
+    }
+    if (!entry.answered) {
+      unanswered.add(entry.id);
     }
     open.remove(entry.id);
   }
@@ -128,9 +138,9 @@ final class RequestTable {
     return open.values().stream().min(Comparator.comparing(entry -> entry.id));
   }
 
-  /** Whether the host has ever made a request under this id. */
-  boolean isOwn(JsonNode id) {
-    return id.asLong(-1) > 0 && id.asLong(-1) <= lastId.get();
+  /** Whether an answer is due under this id, be it too late. */
+  boolean isOwed(JsonNode id) {
+    return open.containsKey(id.asLong(-1)) || unanswered.contains(id.asLong(-1));
   }
 
   /** The one request that an error under no known id may be meant for. */

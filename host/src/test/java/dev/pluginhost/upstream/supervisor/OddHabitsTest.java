@@ -142,6 +142,27 @@ class OddHabitsTest {
   }
 
   @Test
+  void anErrorUnderAnIdThatWasAnsweredLongAgoEndsTheCallButALateOneDoesNot() {
+    rig.start(Settings.DEFAULTS);
+    far.answers.remove("tools/call");
+    ScriptedServer.Wire wire = far.last();
+    CompletableFuture<Reply> cancelled = rig.call("one");
+    JsonNode lateId = wire.unanswered.get(0).path("id");
+    cancelled.cancel(true);
+    rig.clock.advance(Duration.ofMinutes(2));
+    CompletableFuture<Reply> call = rig.call("two");
+
+    wire.say(JsonRpc.error(lateId, -1, "cancelled"));
+    rig.clock.advance(Duration.ofMinutes(2));
+    assertThat(call).isNotDone();
+
+    wire.say(JsonRpc.error(IntNode.valueOf(1), -1, "gave up"));
+    rig.clock.advance(Duration.ofMinutes(1));
+    assertThat(call).isDone();
+    assertThat(Rig.text(call)).contains("gave up", "may have run");
+  }
+
+  @Test
   void aRefusedReplayStillMayHaveRun() {
     rig.start(Settings.DEFAULTS.with(Setting.REPLAY, TextNode.valueOf("idempotent")));
     far.answers.remove("tools/call");

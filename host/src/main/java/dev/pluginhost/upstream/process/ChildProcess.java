@@ -19,6 +19,7 @@ public final class ChildProcess {
   private final AtomicBoolean ending = new AtomicBoolean();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private Family family;
+  private volatile boolean inputClosed;
 
   ChildProcess(
       Process process,
@@ -53,8 +54,10 @@ public final class ChildProcess {
 
   /** Notes the descendants, since those of a dead parent cannot be found. */
   synchronized Family noteDescendants() {
-    if (family instanceof Family.Tracked && !ended.isDone()) {
-      Family seen = Family.Tracked.of(process.toHandle());
+    if (family instanceof Family.Tracked known && !ended.isDone()) {
+      Family.Tracked now = Family.Tracked.of(process.toHandle());
+      // One that leaves the tree while the server runs has detached itself. Later it is an orphan.
+      Family seen = inputClosed ? now.with(known) : now;
       if (process.isAlive() && !seen.equals(family)) {
         family = seen;
         ledger.record(mark, family);
@@ -66,6 +69,7 @@ public final class ChildProcess {
   private void endFamily() {
     try {
       noteDescendants();
+      inputClosed = true;
       // Closing waits for a write that is stuck, which only the signals below can free.
       executor.execute(this::closeInput);
       try {

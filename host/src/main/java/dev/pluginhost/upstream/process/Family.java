@@ -113,6 +113,11 @@ sealed interface Family {
               .toList());
     }
 
+    Tracked with(Tracked others) {
+      return new Tracked(
+          Stream.concat(members.stream(), others.members.stream()).distinct().toList());
+    }
+
     @Override
     public List<ProcessId> living() {
       return members.stream().filter(ProcessId::isAlive).toList();

@@ -57,6 +57,24 @@ class ChildProcessesTest {
   }
 
   @Test
+  void withoutGroupsAHelperEndsThoughItsParentWentFirstAndTheWrapperStayed() throws IOException {
+    String server = "sleep 600 & echo $!; read line";
+    Settings patient = QUICK.with(Setting.TERM_AFTER, Duration.ofSeconds(1));
+    ChildProcess child =
+        processes(Environment.Os.MAC, patient)
+            .start(
+                List.of("sh", "-c", "sh -c \"$0\"; exec sleep 600", server),
+                world.project,
+                world.variables);
+    long helper = pidPrintedBy(child);
+    world.closeLater(() -> ProcessHandle.of(helper).ifPresent(ProcessHandle::destroy));
+
+    child.end();
+
+    assertThat(ProcessId.of(helper)).isEmpty();
+  }
+
+  @Test
   void orphansAreReapedButNotTheChildrenOfARunningHostOrStrangersWithTheirIds() throws IOException {
     ChildProcesses processes = processes(Environment.Os.LINUX);
     ChildProcess ofRunningHost = processes.start(STUBBORN, world.project, world.variables);
@@ -104,10 +122,14 @@ class ChildProcessesTest {
   }
 
   private ChildProcesses processes(Environment.Os os) {
+    return processes(os, QUICK);
+  }
+
+  private ChildProcesses processes(Environment.Os os, Settings settings) {
     return world.closeLater(
         new ChildProcesses(
             new Environment(world.variables, world.project, os),
-            QUICK,
+            settings,
             clock,
             Runnable::run,
             new Lifecycle()));

@@ -29,11 +29,15 @@ final class ParkedCalls {
   /** For each token, or each agent on standard input. */
   static final int MAX_PARKED = 1000;
 
-  private record Parked(StatelessCall call, Cancellable expiry) {}
+  /** Of their arguments, for the same. The one that comes last does not count. */
+  static final long MAX_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
+
+  private record Parked(StatelessCall call, int bytes, Cancellable expiry) {}
 
   private final Scheduler scheduler;
   private final Map<String, Parked> byState = new ConcurrentHashMap<>();
   private final Multiset<String> bySession = ConcurrentHashMultiset.create();
+  private final Multiset<String> bytesBySession = ConcurrentHashMultiset.create();
 
   @Inject
   ParkedCalls(Scheduler scheduler) {
@@ -42,14 +46,14 @@ final class ParkedCalls {
 
   /** The reply that asks for the input. */
   Reply park(StatelessCall call, ObjectNode questions) {
-    if (bySession.count(call.sessionId()) >= MAX_PARKED) {
+    if (bySession.count(call.sessionId()) >= MAX_PARKED
+        || bytesBySession.count(call.sessionId()) > MAX_BYTES) {
       call.abandon();
       return Unanswered.fault(
           Undelivered.MAY_HAVE_RUN,
           JsonRpc.INTERNAL_ERROR,
-          "The limit of "
-              + MAX_PARKED
-              + " calls that wait for input is reached. This one may have run in part");
+          "The limit of %s calls that wait for input, or of their %s MB, is reached. This one may have run in part"
+              .formatted(MAX_PARKED, MAX_BYTES >> 20));
     }
     String state = UUID.randomUUID().toString();
     Cancellable expiry =
@@ -61,7 +65,9 @@ final class ParkedCalls {
               }
             });
     bySession.add(call.sessionId());
-    byState.put(state, new Parked(call, expiry));
+    int bytes = call.size();
+    bytesBySession.add(call.sessionId(), bytes);
+    byState.put(state, new Parked(call, bytes, expiry));
     return new Reply.Result(
         Json.object()
             .put("resultType", Modern.INPUT_REQUIRED)
@@ -89,6 +95,11 @@ final class ParkedCalls {
 
   /** True for the first who tries. */
   private boolean take(String state, StatelessCall call) {
-    return byState.remove(state) != null && bySession.remove(call.sessionId());
+    Parked parked = byState.remove(state);
+    if (parked != null) {
+      bySession.remove(call.sessionId());
+      bytesBySession.remove(call.sessionId(), parked.bytes());
+    }
+    return parked != null;
   }
 }

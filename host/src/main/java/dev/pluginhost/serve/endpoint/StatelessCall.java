@@ -65,6 +65,11 @@ final class StatelessCall extends AgentCaller {
     return first;
   }
 
+  /** About how many bytes it keeps in memory. */
+  int size() {
+    return Json.bytes(leg.params()).length;
+  }
+
   boolean isResumedBy(String otherSession, String otherMethod, ObjectNode params) {
     return sessionId.equals(otherSession) && subject.equals(subjectOf(otherMethod, params));
   }

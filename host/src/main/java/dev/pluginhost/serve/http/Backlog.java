@@ -20,19 +20,26 @@ import org.jspecify.annotations.Nullable;
  * <p>Its monitor also guards each {@link Outflow}.
  */
 public final class Backlog {
-  /** In bytes. The message that was added last does not count, so one of any size can pass. */
+  /**
+   * In bytes. The last message, or else the largest piece, does not count, so one of any size can
+   * pass.
+   */
   public static final long LIMIT = Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 4);
 
   /** The one that has stood still the longest comes first. */
   private final Set<Outflow> waiting = new LinkedHashSet<>();
 
   /** Arrays are equal only to themselves, so a piece that responses share counts once. */
-  private final Multiset<Object> pieces = HashMultiset.create();
+  @SuppressWarnings("ArrayAsKeyOfSetOrMap")
+  private final Multiset<byte[]> pieces = HashMultiset.create();
 
+  private final long limit;
   private long bytes;
   private @Nullable CompletableFuture<Void> emptied;
 
-  Backlog() {}
+  Backlog(long limit) {
+    this.limit = limit;
+  }
 
   /** Returns the responses that were discarded to make room, whose clients must be hung up on. */
   synchronized List<Outflow> hold(Outflow outflow, List<byte[]> message) {
@@ -40,15 +47,19 @@ public final class Backlog {
     for (byte[] piece : message) {
       bytes += pieces.add(piece, 1) == 0 ? piece.length : 0;
     }
-    long allowed = LIMIT + bytes - before;
+    long added = bytes - before;
     waiting.add(outflow);
     List<Outflow> discarded = new ArrayList<>();
-    while (bytes > allowed) {
+    while (bytes > limit + added && bytes > limit + largestPiece()) {
       Outflow stillest = waiting.iterator().next();
       stillest.discard();
       discarded.add(stillest);
     }
     return discarded;
+  }
+
+  private long largestPiece() {
+    return pieces.elementSet().stream().mapToLong(piece -> piece.length).max().orElse(0);
   }
 
   synchronized void release(byte[] piece) {

@@ -38,7 +38,7 @@ public final class HttpServer implements AutoCloseable {
   private final HttpOptions options;
   private final HostIdentity identity;
   private final Environment environment;
-  private final Backlog backlog = new Backlog();
+  private final Backlog backlog = new Backlog(Backlog.LIMIT);
   private final Server jetty;
   private final ServerConnector connector;
   private final Optional<Encryption> encryption;

@@ -8,7 +8,12 @@ final class Intake {
   /** A body takes several times its size: as a tree, and again on its way to a server. */
   private static final long LIMIT = Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 16);
 
-  private final AtomicLong bytes = new AtomicLong();
+  private static final long MODEST_BYTES = LIMIT / 16;
+
+  /** Each kind has the limit to itself, so that a huge request costs ordinary ones nothing. */
+  private final AtomicLong modest = new AtomicLong();
+
+  private final AtomicLong large = new AtomicLong();
 
   static HttpError refusal() {
     return new HttpError(
@@ -24,15 +29,22 @@ final class Intake {
   }
 
   final class Share {
-    private final AtomicLong own = new AtomicLong();
+    private long own;
 
     /** Whether there is room. Its own bytes do not count, so one of any size can pass by itself. */
-    boolean growTo(long size) {
-      return bytes.addAndGet(size - own.getAndSet(size)) - size <= LIMIT;
+    synchronized boolean growTo(long size) {
+      close();
+      own = size;
+      return accountFor(size).getAndAdd(size) <= LIMIT;
     }
 
-    void close() {
-      bytes.addAndGet(-own.getAndSet(0));
+    synchronized void close() {
+      accountFor(own).addAndGet(-own);
+      own = 0;
+    }
+
+    private AtomicLong accountFor(long size) {
+      return size <= MODEST_BYTES ? modest : large;
     }
   }
 }

@@ -34,6 +34,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -173,6 +174,25 @@ class LimitsTest {
     assertThat(park(parked, "other").isError()).isFalse();
     clock.advance(Duration.ofMinutes(30));
     assertThat(park(parked, "greedy").isError()).isFalse();
+  }
+
+  @Test
+  void aTokenWhoseWaitingCallsHoldTooMuchIsRefusedAlone() {
+    FakeScheduler clock = new FakeScheduler();
+    ParkedCalls parked = new ParkedCalls(clock);
+    ObjectNode large = Json.object().put("text", "x".repeat((int) (ParkedCalls.MAX_BYTES / 2)));
+    Supplier<Reply> parkLarge =
+        () ->
+            parked.park(
+                new StatelessCall("tools/call", large, NOWHERE, "greedy", Optional.empty(), parked),
+                Json.object());
+    assertThat(parkLarge.get().isError()).isFalse();
+    assertThat(parkLarge.get().isError()).isFalse();
+
+    assertThat(parkLarge.get().toString()).contains("MB", "may_have_run");
+    assertThat(park(parked, "other").isError()).isFalse();
+    clock.advance(Duration.ofMinutes(30));
+    assertThat(parkLarge.get().isError()).isFalse();
   }
 
   @Test

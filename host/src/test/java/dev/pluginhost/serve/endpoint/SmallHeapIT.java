@@ -81,7 +81,8 @@ class SmallHeapIT {
 
     assertThat(calls.remove(calls.size() - 1).join().toString())
         .contains("open requests hold more than the limit", "did not run");
-    assertThat(agent.text("a_echo", "text", "small")).isEqualTo("small");
+    String modest = "x".repeat(200 << 10);
+    assertThat(agent.text("a_echo", "text", modest).length()).isEqualTo(modest.length());
     server.clear("hold");
     assertThat(calls)
         .allSatisfy(call -> assertThat(Agent.textOf(Wait.get(call))).isEqualTo("ran hold"));

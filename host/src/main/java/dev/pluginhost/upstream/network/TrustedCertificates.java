@@ -2,6 +2,7 @@ package dev.pluginhost.upstream.network;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.Suppliers;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
@@ -29,6 +31,12 @@ import org.slf4j.Logger;
 final class TrustedCertificates {
   private static final Logger log = MaskedLogger.of(TrustedCertificates.class);
   private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]++)-");
+
+  // Read once, as the JVM's own are, and not for each server.
+  private static final Supplier<List<Certificate>> KEYCHAIN =
+      Suppliers.memoize(() -> inStore("KeychainStore"));
+  private static final Supplier<List<Certificate>> WINDOWS_ROOTS =
+      Suppliers.memoize(() -> inStore("Windows-ROOT"));
 
   private TrustedCertificates() {}
 
@@ -65,8 +73,8 @@ final class TrustedCertificates {
   private static List<Certificate> ofSystem(Environment.Os os) {
     return switch (os) {
       case LINUX -> List.of();
-      case MAC -> inStore("KeychainStore");
-      case WINDOWS -> inStore("Windows-ROOT");
+      case MAC -> KEYCHAIN.get();
+      case WINDOWS -> WINDOWS_ROOTS.get();
     };
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.plugin.jar.PluginJars;
 import dev.pluginhost.testing.FakeServer;
+import dev.pluginhost.testing.NotUnderWine;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
@@ -16,6 +17,7 @@ import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.Test;
 
 /** The host's own recovery tests, on a transport that comes from a plugin's jar. */
+@NotUnderWine("Unix sockets")
 class UnixRecoveryTest extends RecoveryContract {
   private Path jar;
 

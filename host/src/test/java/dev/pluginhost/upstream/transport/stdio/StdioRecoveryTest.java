@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.LocalFakeServer;
+import dev.pluginhost.testing.NotUnderWine;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
@@ -35,6 +36,7 @@ class StdioRecoveryTest extends RecoveryContract {
   }
 
   @Test
+  @NotUnderWine("The end of a pipe that a living child has closed")
   void aServerThatClosesItsOutputButLivesOnIsReplacedAndEnded() {
     server.set("stubborn");
     long first = Long.parseLong(agent.text("a_pid"));

@@ -16,10 +16,10 @@ import java.util.logging.LogRecord;
  * The format that the global config asks for. That is read at the first entry, on the log's own
  * thread, so even the earliest entries have it and the host's start does not wait.
  */
-final class ConfiguredFormatter extends Formatter {
+public final class ConfiguredFormatter extends Formatter {
   private final Supplier<Formatter> chosen;
 
-  ConfiguredFormatter(Environment environment, Secrets secrets) {
+  public ConfiguredFormatter(Environment environment, Secrets secrets) {
     chosen =
         Suppliers.memoize(
             () ->

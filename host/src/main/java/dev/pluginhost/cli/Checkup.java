@@ -8,6 +8,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
+import dev.pluginhost.cli.servers.McpCommand;
 import dev.pluginhost.upstream.supervisor.ServerState;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -9,6 +9,7 @@ import com.google.common.collect.Sets;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.cli.client.Shell;
@@ -46,16 +47,19 @@ final class ConfigCommand implements Callable<Integer> {
       shell.printJson(SettingsSchema.build());
       return 0;
     }
+    ChosenProject project = options.projectDespiteHost();
     // A bridge scope has neither the rules nor the origins of its entries.
-    Optional<OpenScope> open = options.openHere(kind -> kind != OpenScope.Kind.BRIDGE);
+    Optional<OpenScope> open =
+        project.open().filter(scope -> scope.kind() != OpenScope.Kind.BRIDGE);
     JsonNode body =
         open.isPresent()
             ? open.get().client().get("/api/config")
-            : readHere(shell, options.directory());
-    TrustWarning.of(options, open).ifPresent(body.withArrayProperty("warnings")::add);
+            : readHere(shell, project.directory());
+    TrustWarning.of(shell, project).ifPresent(body.withArrayProperty("warnings")::add);
     if (options.json()) {
       shell.printJson(body);
     } else {
+      shell.print(project.title());
       shell.printTable(
           body.path("data")
               .valueStream()

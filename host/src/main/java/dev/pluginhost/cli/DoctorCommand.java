@@ -1,25 +1,18 @@
 package dev.pluginhost.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import dev.pluginhost.app.Host;
 import dev.pluginhost.base.json.Json;
-import dev.pluginhost.base.logging.Logs;
-import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
-import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
-import dev.pluginhost.cli.client.OpenScope;
-import dev.pluginhost.serve.http.AccessToken;
-import dev.pluginhost.serve.http.HttpOptions;
+import dev.pluginhost.cli.client.ProjectSession;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.logging.Level;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -33,39 +26,27 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Optional<OpenScope> open = options.openHere(kind -> true);
-    List<Checkup.Finding> findings =
-        new ArrayList<>(open.isPresent() ? Checkup.of(open.get().client()) : onOwnHost());
-    TrustWarning.of(options, open)
+    ChosenProject project = options.projectDespiteHost();
+    List<Checkup.Finding> findings;
+    try (ProjectSession session = project.examine()) {
+      findings = new ArrayList<>(Checkup.of(session.client()));
+    }
+    TrustWarning.of(options.shell(), project)
         .ifPresent(
             warning ->
                 findings.add(new Checkup.Finding(Checkup.Verdict.WARNING, "config", warning, "")));
     if (options.json()) {
-      options
-          .shell()
-          .printJson(
-              Json.object()
-                  .set(
-                      "data",
-                      Json.array().addAll(Lists.transform(findings, Checkup.Finding::toJson))));
+      ObjectNode body = Json.object();
+      body.putObject("location").put("directory", project.directory().toString());
+      body.putArray("data").addAll(Lists.transform(findings, Checkup.Finding::toJson));
+      options.shell().printJson(body);
     } else {
+      options.shell().print(project.title());
       findings.forEach(this::print);
     }
     return findings.stream().anyMatch(finding -> finding.verdict() == Checkup.Verdict.FAULT)
         ? CommandException.FAILED
         : 0;
-  }
-
-  private List<Checkup.Finding> onOwnHost() throws IOException {
-    Secrets secrets = new Secrets();
-    Logs.install(Level.OFF, secrets);
-    AccessToken token = AccessToken.random();
-    HttpOptions http = new HttpOptions(InetAddress.getLoopbackAddress(), 0, token, true, false);
-    try (Host host =
-        Host.create(
-            options.shell().environmentIn(options.directory()), secrets, Optional.of(http))) {
-      return Checkup.of(HostClient.connect(host.listen(true), token));
-    }
   }
 
   private void print(Checkup.Finding finding) {

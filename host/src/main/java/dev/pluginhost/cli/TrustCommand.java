@@ -6,6 +6,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.project.TrustedDirectories;
+import dev.pluginhost.serve.admin.OpenCodeFolders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -42,7 +43,7 @@ final class TrustCommand implements Callable<Integer> {
             ? shell.environment().directory().resolve(directory).normalize()
             : shell.directory(directory);
     if (revoke) {
-      revoke(trusted, target);
+      revoke(trusted, new OpenCodeFolders(shell.environment()), target);
     } else {
       trusted.add(target);
     }
@@ -57,8 +58,10 @@ final class TrustCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static void revoke(TrustedDirectories trusted, Path target) throws IOException {
+  private static void revoke(TrustedDirectories trusted, OpenCodeFolders visited, Path target)
+      throws IOException {
     boolean removed = trusted.remove(target);
+    removed |= visited.forget(target);
     Optional<Path> above = trusted.sourceOfTrust(target);
     if (above.isPresent()) {
       throw new CommandException(

@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Finds the key that a mistyped one was meant to be. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
-  static Optional<String> closest(String written, Collection<String> keys) {
+  public static Optional<String> closest(String written, Collection<String> keys) {
     int tolerance = written.length() > 5 ? 2 : 1;
     String typed = Ascii.toLowerCase(written);
     return keys.stream()

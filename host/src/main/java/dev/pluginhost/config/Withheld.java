@@ -26,17 +26,17 @@ public final class Withheld {
 
   /** What to tell the user, unless none of them exists. */
   public Optional<String> warning() {
-    List<String> skipped =
-        places.stream()
-            .filter(Files::exists)
-            .filter(place -> !isReadAnyway(place))
-            .map(Path::toString)
-            .toList();
+    List<String> skipped = present().stream().map(Path::toString).toList();
     return skipped.isEmpty()
         ? Optional.empty()
         : Optional.of(
             "%s is not trusted, so agents other than OpenCode get no servers, rules or plugins from %s. The user can allow them with \"plugin-host trust\" there"
                 .formatted(directory, String.join(", ", skipped)));
+  }
+
+  /** Those that exist: what the directory adds to the global config. */
+  public List<Path> present() {
+    return places.stream().filter(Files::exists).filter(place -> !isReadAnyway(place)).toList();
   }
 
   /** They need not exist. */

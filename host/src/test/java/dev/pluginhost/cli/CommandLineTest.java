@@ -83,7 +83,7 @@ class CommandLineTest {
   void commandsActOnAnAgentsUntrustedProjectAndOpenNoOther() {
     world.configure(server);
     RunningHost host = world.startWithoutProject();
-    assertThat(world.run("mcp", "list").err()).contains("no project open", "--directory");
+    assertThat(world.run("mcp", "restart", "a").err()).contains("no project open", "--directory");
 
     Agent agent = agentInProject(host);
     assertThat(agent.toolNames()).contains("a_echo");
@@ -123,7 +123,7 @@ class CommandLineTest {
 
   @Test
   void withoutAHostOneLineSaysSo() {
-    World.Ran ran = world.run("mcp", "list");
+    World.Ran ran = world.run("mcp", "restart", "a");
 
     assertThat(ran.exitCode()).isEqualTo(3);
     assertThat(ran.err()).hasLineCount(1).contains("plugin-host serve");

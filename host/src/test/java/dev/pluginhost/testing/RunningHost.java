@@ -41,7 +41,8 @@ public final class RunningHost implements AutoCloseable {
     this.log = log;
   }
 
-  static RunningHost inThisJvm(Environment environment, boolean opensOwnProject, Module... more) {
+  public static RunningHost inThisJvm(
+      Environment environment, boolean opensOwnProject, Module... more) {
     HttpOptions http =
         new HttpOptions(
             InetAddress.getLoopbackAddress(), 0, new AccessToken(World.TOKEN), true, true);

@@ -23,8 +23,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -130,9 +128,6 @@ public final class World implements AfterEachCallback, AutoCloseable {
             new Shell(
                 environment(), Optional.of(token), new PrintWriter(out), new PrintWriter(err)),
             arguments);
-    // "doctor" silences the log of its JVM, which later tests listen to.
-    Logger.getLogger("").setLevel(Level.INFO);
-    Logger.getLogger("dev.pluginhost").setLevel(null);
     return new Ran(exitCode, out.toString(), err.toString());
   }
 

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.ErrorManager;
 import java.util.logging.FileHandler;
@@ -56,7 +57,7 @@ public final class Logs {
   /** Logs to stderr, and to the log folder in {@code state}. */
   public static void installForHost(Level level, Formatter format, Path state) {
     install(level, format);
-    addFile(state, format);
+    fileHandler(state, format).ifPresent(Logger.getLogger("")::addHandler);
   }
 
   private static void install(Level level, Formatter format) {
@@ -72,7 +73,37 @@ public final class Logs {
             utf8(new StreamHandler(new FileOutputStream(FileDescriptor.err), format))));
   }
 
-  private static void addFile(Path state, Formatter format) {
+  /** Logs to the log folder in {@code state} and nowhere else, until the result is run. */
+  public static Runnable divertToFiles(Formatter format, Path state) {
+    return divertTo(fileHandler(state, format).stream().toList());
+  }
+
+  /** Logs to {@code handlers} and nowhere else, until the result is run, which closes them. */
+  public static Runnable divertTo(List<Handler> handlers) {
+    Logger root = Logger.getLogger("");
+    List<Handler> before = List.of(root.getHandlers());
+    Level rootLevel = root.getLevel();
+    Logger own = Logger.getLogger("dev.pluginhost");
+    Level ownLevel = own.getLevel();
+    before.forEach(root::removeHandler);
+    handlers.forEach(root::addHandler);
+    root.setLevel(Level.WARNING);
+    own.setLevel(Level.INFO);
+    return () -> {
+      handlers.forEach(root::removeHandler);
+      handlers.forEach(Handler::close);
+      before.forEach(root::addHandler);
+      root.setLevel(rootLevel);
+      own.setLevel(ownLevel);
+    };
+  }
+
+  /** The folder of the log files. */
+  public static Path folder(Path state) {
+    return state.resolve("logs");
+  }
+
+  private static Optional<Handler> fileHandler(Path state, Formatter format) {
     try {
       Handler file = openFiles(state, format);
       file.setErrorManager(
@@ -82,15 +113,16 @@ public final class Logs {
               WriteFailures.report(state, failure);
             }
           });
-      Logger.getLogger("").addHandler(new BackgroundHandler(file));
+      return Optional.of(new BackgroundHandler(file));
     } catch (IOException e) {
       WriteFailures.report(state, e);
+      return Optional.empty();
     }
   }
 
   static Handler openFiles(Path state, Formatter format) throws IOException {
     String pattern =
-        PrivateFiles.createDirectories(state.resolve("logs")).toString().replace("%", "%%")
+        PrivateFiles.createDirectories(folder(state)).toString().replace("%", "%%")
             + "/host-%u.%g.log";
     Handler file = utf8(new FileHandler(pattern, FILE_BYTES, FILES, true));
     file.setFormatter(format);

@@ -2,23 +2,19 @@ package dev.pluginhost.cli.client;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.serve.http.HostRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The options of a command that talks to a running host. */
+/** The options of a command that is about a project or a host. */
 public final class HostOptions {
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
@@ -61,68 +57,42 @@ public final class HostOptions {
         refusals.add(refusal);
       }
     }
-    throw refusals.isEmpty()
-        ? new CommandException(
-            CommandException.NO_HOST,
-            "No host is running"
-                + (port == null ? "" : " on port " + port)
-                + ". Start one with \"plugin-host serve\"")
-        : refusals.get(0);
+    throw refusals.isEmpty() ? noHost(port == null ? "" : " on port " + port) : refusals.get(0);
   }
 
-  /**
-   * The running host, for the named project, or the running OpenCode or open project that holds the
-   * current directory, or the host's own if that is open.
-   */
-  public HostClient project() throws IOException {
-    HostClient host = host();
-    Path here = directory();
-    if (directory != null) {
-      return host.in(here);
-    }
-    List<OpenScope> open = host.scopes();
-    return nearest(open.stream().filter(scope -> here.startsWith(scope.directory())))
-        .or(() -> open.stream().filter(scope -> scope.kind() == OpenScope.Kind.OWN).findFirst())
-        .orElseThrow(() -> nothingOpen(here, open))
-        .client();
+  static CommandException noHost(String where) {
+    return new CommandException(
+        CommandException.NO_HOST,
+        "No host is running" + where + ". Start one with \"plugin-host serve\"");
   }
 
-  /** What a running host has open in exactly this directory, for a command that can do without. */
-  public Optional<OpenScope> openHere(Predicate<OpenScope.Kind> wanted) throws IOException {
-    HostClient host;
+  /** The project that the command is about. It fails if a host is there and cannot be used. */
+  public ChosenProject project() throws IOException {
+    return choose(port == null && records().isEmpty() ? Optional.empty() : Optional.of(host()));
+  }
+
+  /** The same project, for a command that does without a host that cannot be used. */
+  public ChosenProject projectDespiteHost() throws IOException {
+    Optional<HostClient> host = Optional.empty();
     try {
-      host = host();
+      host = Optional.of(host());
     } catch (CommandException unusable) {
       if (!records().isEmpty()) {
         shell().err().println("warning: going on without the running host. " + Text.of(unusable));
       }
-      return Optional.empty();
     }
-    Path here = directory();
-    return nearest(
-        host.scopes().stream()
-            .filter(scope -> scope.directory().equals(here) && wanted.test(scope.kind()))
-            // Naming a directory is trust enough to see its own config.
-            .filter(scope -> directory == null || scope.kind() != OpenScope.Kind.UNTRUSTED));
+    return choose(host);
   }
 
-  /** The innermost, and of equals the newest. */
-  private static Optional<OpenScope> nearest(Stream<OpenScope> scopes) {
-    return Streams.findLast(
-        scopes.sorted(
-            Comparator.comparing((OpenScope scope) -> scope.directory().getNameCount())
-                .thenComparing(OpenScope::kind)));
+  /** Whether {@code --directory} was given. */
+  public boolean namesDirectory() {
+    return directory != null;
   }
 
-  /** Opening a project unasked would start every server once more. */
-  private static CommandException nothingOpen(Path here, List<OpenScope> open) {
-    List<String> elsewhere =
-        open.stream().map(scope -> scope.directory().toString()).distinct().toList();
-    return new CommandException(
-        CommandException.FAILED,
-        "The host has no project open in %s%s. --directory opens one"
-            .formatted(
-                here, elsewhere.isEmpty() ? "" : ", only in " + String.join(" and ", elsewhere)));
+  private ChosenProject choose(Optional<HostClient> host) throws IOException {
+    return namesDirectory()
+        ? ChosenProject.named(shell(), host, directory())
+        : ChosenProject.around(shell(), host, directory(), port != null);
   }
 
   private List<HostRecord> records() {

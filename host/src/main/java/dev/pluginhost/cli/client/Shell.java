@@ -60,6 +60,11 @@ public record Shell(
     text.lines().map(Text::oneLine).forEach(out::println);
   }
 
+  /** Says something on stderr, beside the command's output. */
+  public void note(String text) {
+    text.lines().map(Text::oneLine).forEach(err::println);
+  }
+
   public void printJson(JsonNode value) {
     out.println(value.toPrettyString());
   }

@@ -17,6 +17,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.pluginhost.base.json.Json;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A JSON document with comments, edited as text so that every other character stays. A path is a
  * list of keys and array indexes. New members go first, where no comma or comment has to move.
  */
-final class JsonText {
+public final class JsonText {
   private static final JsonMapper JSONC =
       JsonMapper.builder()
           .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -34,6 +35,8 @@ final class JsonText {
           .build();
   private static final Pattern COMMA =
       Pattern.compile("(?:\\s++|//.*+|/\\*(?:[^*]++|\\*(?!/))*+\\*/)*+,");
+  private static final Pattern REST_OF_LINE =
+      Pattern.compile("[ \\t]*+(,)?[ \\t]*+(?://.*+)?(?=\\R\\s*+])");
   private static final Pattern FIRST_INDENT = Pattern.compile("(?m)^([ \\t]+)\"");
 
   /**
@@ -53,7 +56,7 @@ final class JsonText {
   }
 
   /** A text that is empty, or all comment, has no members. */
-  static JsonText parse(String text) throws IOException {
+  public static JsonText parse(String text) throws IOException {
     try {
       JsonNode root = JSONC.readTree(text);
       if (!root.isObject() && !root.isMissingNode()) {
@@ -78,11 +81,11 @@ final class JsonText {
     return text.contains("\r\n") ? "\r\n" : "\n";
   }
 
-  String text() {
+  public String text() {
     return text;
   }
 
-  JsonNode at(List<String> path) {
+  public JsonNode at(List<String> path) {
     JsonNode node = root;
     for (String step : path) {
       Integer index = Ints.tryParse(step);
@@ -92,7 +95,7 @@ final class JsonText {
   }
 
   /** Sets a member of an object, creating the objects above it. */
-  JsonText put(List<String> path, JsonNode value) throws IOException {
+  public JsonText put(List<String> path, JsonNode value) throws IOException {
     if (root.isMissingNode()) {
       String newline = newlineOf(text);
       String before = text.isEmpty() || text.endsWith("\n") ? text : text + newline;
@@ -127,7 +130,30 @@ final class JsonText {
     return insert(path, format(item, path.size() + 1));
   }
 
-  JsonText remove(List<String> path) throws IOException {
+  /** Adds an item at the end of an array, for a list whose order counts. */
+  public JsonText append(List<String> path, JsonNode item) throws IOException {
+    if (!at(path).isArray() || at(path).isEmpty()) {
+      return prepend(path, item);
+    }
+    List<String> lastItem = new ArrayList<>(path);
+    lastItem.add(Integer.toString(at(path).size() - 1));
+    Span last = locate(lastItem);
+    int lineStart = text.lastIndexOf('\n', last.start()) + 1;
+    if (lineStart <= locate(path).valueStart()) {
+      return splice(last.end(), last.end(), ", " + item);
+    }
+    // A comment on the last item's line stays beside that item.
+    Matcher rest = REST_OF_LINE.matcher(text).region(last.end(), text.length());
+    boolean endsLine = rest.lookingAt();
+    boolean hasComma = endsLine && rest.group(1) != null;
+    int end = endsLine ? rest.end() : last.end();
+    String added =
+        newlineOf(text) + indent().repeat(path.size() + 1) + format(item, path.size() + 1);
+    String kept = text.substring(last.end(), end);
+    return splice(last.end(), end, hasComma ? kept + added + "," : "," + kept + added);
+  }
+
+  public JsonText remove(List<String> path) throws IOException {
     if (at(path).isMissingNode()) {
       return this;
     }

@@ -20,10 +20,10 @@ import java.util.stream.Stream;
  *
  * @param saved has no text if there is no such file
  */
-record TextFile(Path path, DecodedText saved) {
+public record TextFile(Path path, DecodedText saved) {
   private static final int MAX_BYTES = 128 << 20;
 
-  static TextFile read(Path path) throws IOException {
+  public static TextFile read(Path path) throws IOException {
     if (!Files.exists(path)) {
       return new TextFile(path, DecodedText.of(new byte[0]));
     }
@@ -33,7 +33,7 @@ record TextFile(Path path, DecodedText saved) {
     return new TextFile(path, DecodedText.of(Files.readAllBytes(path)));
   }
 
-  String text() {
+  public String text() {
     return saved.text();
   }
 
@@ -42,7 +42,7 @@ record TextFile(Path path, DecodedText saved) {
   }
 
   /** Throws unless the file can be replaced or created, and a backup put beside it if wanted. */
-  void requireWritable(boolean withBackup) throws IOException {
+  public void requireWritable(boolean withBackup) throws IOException {
     List<Path> needed = new ArrayList<>();
     if (Files.exists(path)) {
       needed.add(path.toRealPath());
@@ -66,7 +66,7 @@ record TextFile(Path path, DecodedText saved) {
   }
 
   /** Keeps the file's permissions, and writes through a link, as a folder of dotfiles has them. */
-  void replace(String next) throws IOException {
+  public void replace(String next) throws IOException {
     byte[] bytes = saved.encode(next);
     if (!Files.exists(path)) {
       PrivateFiles.write(path, bytes);

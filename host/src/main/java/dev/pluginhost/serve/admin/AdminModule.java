@@ -2,6 +2,7 @@ package dev.pluginhost.serve.admin;
 
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.Multibinder;
+import dev.pluginhost.project.ProjectObserver;
 import dev.pluginhost.serve.access.AccessModule;
 import dev.pluginhost.serve.activity.ActivityModule;
 import dev.pluginhost.serve.dashboard.DashboardModule;
@@ -16,6 +17,9 @@ public final class AdminModule extends AbstractModule {
     install(new ActivityModule());
     install(new MetricsModule());
     install(new DashboardModule());
+    Multibinder.newSetBinder(binder(), ProjectObserver.class)
+        .addBinding()
+        .to(OpenCodeFolders.Recorder.class);
     Multibinder<HttpRoute.Group> routes = Multibinder.newSetBinder(binder(), HttpRoute.Group.class);
     routes.addBinding().to(ServerRoutes.class);
     routes.addBinding().to(ProjectRoutes.class);

@@ -1,4 +1,4 @@
-package dev.pluginhost.cli;
+package dev.pluginhost.cli.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,6 +7,7 @@ import dev.pluginhost.cli.attach.HostEvents;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.cli.client.ProjectSession;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.call.Undelivered;
 import java.io.EOFException;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code call}: runs one tool, through the rules and hooks as an agent's call would go. */
 @Command(description = "Call a tool, and print its result.")
-final class CallCommand implements Callable<Integer> {
+public final class CallCommand implements Callable<Integer> {
   /** The host then cancels the call when this process ends, by Ctrl-C or any other way. */
   private static final Map<String, String> BY_EVENT = Map.of("Accept", "text/event-stream");
 
@@ -42,7 +43,11 @@ final class CallCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     JsonNode parsed = parseArguments();
-    JsonNode result = resultOf(options.project(), parsed);
+    JsonNode result;
+    try (ProjectSession project = options.project().reach()) {
+      project.announce();
+      result = resultOf(project.client(), parsed);
+    }
     if (options.json()) {
       options.shell().printJson(result);
     } else if (result.path("content").isEmpty() && result.has("structuredContent")) {

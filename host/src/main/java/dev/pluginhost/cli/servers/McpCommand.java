@@ -1,4 +1,4 @@
-package dev.pluginhost.cli;
+package dev.pluginhost.cli.servers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.api.transport.Endpoint;
@@ -9,6 +9,7 @@ import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.OpenScope;
+import dev.pluginhost.cli.client.ProjectSession;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.upstream.oauth.LoginCommands;
@@ -26,14 +27,20 @@ import picocli.CommandLine.Parameters;
 
 /** {@code mcp}: shows and steers a project's servers. */
 @Command(description = "Show and steer MCP servers.")
-final class McpCommand {
+public final class McpCommand {
   @Command(
       aliases = "ls",
       description = "Show each server's state, tools, restarts, next retry and last error.")
   int list(@Mixin HostOptions options) throws IOException {
-    HostClient project = options.project();
-    JsonNode body = project.get("/api/mcp");
-    JsonNode rejectedEdit = project.get("/api/config").path("error");
+    try (ProjectSession project = options.project().reach()) {
+      project.awaitStart();
+      return list(options, project);
+    }
+  }
+
+  private static int list(HostOptions options, ProjectSession project) throws IOException {
+    JsonNode body = project.client().get("/api/mcp");
+    JsonNode rejectedEdit = project.client().get("/api/config").path("error");
     if (rejectedEdit.isTextual()) {
       options
           .shell()
@@ -47,7 +54,7 @@ final class McpCommand {
           .shell()
           .print("No MCP servers are configured for " + body.at("/location/directory").asText());
     } else {
-      options.shell().print("Project " + body.at("/location/directory").asText());
+      options.shell().print(project.title());
       printServers(options.shell(), body.path("data").valueStream().toList());
     }
     return 0;
@@ -74,7 +81,7 @@ final class McpCommand {
   @Command(description = "Print the last lines of a server's output.")
   int logs(@Mixin HostOptions options, @Parameters(paramLabel = "SERVER") String server)
       throws IOException {
-    JsonNode body = options.project().get(route(server, "logs"));
+    JsonNode body = options.project().running().client().get(route(server, "logs"));
     if (options.json()) {
       options.shell().printJson(body);
     } else {
@@ -152,13 +159,14 @@ final class McpCommand {
     return entry.at("/status/status").asText().equals(state.label());
   }
 
-  static String route(String server, String verb) {
+  public static String route(String server, String verb) {
     return "/api/experimental/mcp/" + HostClient.segment(server) + "/" + verb;
   }
 
   private static int command(HostOptions options, String server, String verb, ServerState wanted)
       throws IOException {
-    HostClient host = options.project();
+    ProjectSession project = options.project().running();
+    HostClient host = project.client();
     host.post(route(server, verb), Json.object());
     JsonNode entry =
         entry(host, server)
@@ -170,6 +178,7 @@ final class McpCommand {
     if (options.json()) {
       options.shell().printJson(entry);
     } else {
+      options.shell().print(project.title());
       printServers(options.shell(), List.of(entry));
     }
     // A server that was reached may have been stopped again, for want of calls.

@@ -1,4 +1,4 @@
-package dev.pluginhost.cli;
+package dev.pluginhost.cli.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

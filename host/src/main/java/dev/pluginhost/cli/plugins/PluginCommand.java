@@ -1,11 +1,13 @@
-package dev.pluginhost.cli;
+package dev.pluginhost.cli.plugins;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.cli.client.ProjectSession;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.scaffold.Scaffold;
 import java.io.IOException;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Spec;
 
 /** {@code plugin}: shows a project's plugins, and starts new ones. */
 @Command(description = "Show, update and start plugins.", subcommands = PluginUpdateCommand.class)
-final class PluginCommand {
+public final class PluginCommand {
   @Spec private @Nullable CommandSpec command;
 
   /** Exactly one of these is given. */
@@ -39,14 +41,18 @@ final class PluginCommand {
       aliases = "ls",
       description = "Show each plugin's state, tools and faults, in their order.")
   int list(@Mixin HostOptions options) throws IOException {
-    JsonNode body = options.project().get("/api/plugin");
+    ChosenProject chosen = options.project();
+    JsonNode body;
+    try (ProjectSession session = chosen.reach()) {
+      body = session.client().get("/api/plugin?wait=" + session.isNew());
+    }
     String project = body.at("/location/directory").asText();
     if (options.json()) {
       options.shell().printJson(body);
     } else if (body.path("data").isEmpty()) {
       options.shell().print("No plugins were found for " + project);
     } else {
-      options.shell().print("Project " + project);
+      options.shell().print(chosen.title());
       print(options.shell(), body.path("data"));
     }
     return 0;

@@ -1,8 +1,9 @@
-package dev.pluginhost.cli;
+package dev.pluginhost.cli.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.cli.client.ProjectSession;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -11,12 +12,17 @@ import picocli.CommandLine.Mixin;
 
 /** {@code tools}: the list that agents get. */
 @Command(description = "List the tools that agents see.")
-final class ToolsCommand implements Callable<Integer> {
+public final class ToolsCommand implements Callable<Integer> {
   @Mixin private final HostOptions options = new HostOptions();
 
   @Override
   public Integer call() throws IOException {
-    JsonNode body = options.project().get("/api/tool");
+    JsonNode body;
+    try (ProjectSession project = options.project().reach()) {
+      project.announce();
+      project.awaitStart();
+      body = project.client().get("/api/tool");
+    }
     if (options.json()) {
       options.shell().printJson(body);
     } else {

@@ -2,6 +2,7 @@ package dev.pluginhost.plugin;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.platform.FileWatcher;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.Setting;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -40,6 +42,7 @@ final class PluginScanner {
   private final Supplier<Collection<Path>> importedFiles;
   private final Consumer<Scan> onScan;
 
+  private FileWatcher.Watch polling = FileWatcher.Watch.NONE;
   private Cancellable watch = Cancellable.NONE;
   private boolean stopped;
 
@@ -67,6 +70,15 @@ final class PluginScanner {
         });
   }
 
+  /** Completes when all that has been saved so far has been scanned. */
+  CompletableFuture<Void> caughtUp() {
+    return Futures.then(
+        CompletableFuture.supplyAsync(() -> polling, inOrder),
+        current ->
+            Futures.then(
+                current.caughtUp(), reported -> CompletableFuture.runAsync(() -> {}, inOrder)));
+  }
+
   void stop() {
     inOrder.execute(
         () -> {
@@ -84,7 +96,7 @@ final class PluginScanner {
             scan(config);
           }
         };
-    Cancellable polling =
+    polling =
         watcher.watch(
             () -> files(config),
             config.settings().duration(Setting.RELOAD_DELAY),

@@ -72,6 +72,7 @@ final class PluginSlot {
   private Cancellable retryTimer = Cancellable.NONE;
   private Map<Path, String> importedByLatest = Map.of();
   private int outdatedLoads;
+  private CompletableFuture<Void> editTried = CompletableFuture.completedFuture(null);
 
   /** Loads that were given up, and whose code has not returned. */
   private int stuckLoads;
@@ -151,6 +152,8 @@ final class PluginSlot {
     PluginStatus.State state = state();
     Optional<String> problem = degradation().or(this::error);
     Optional<PluginSource> loading = Optional.ofNullable(attempt).map(it -> it.instance().source());
+    Optional<String> reloading =
+        loading.filter(next -> running != null).map(next -> "loading a new version");
     List<String> idleHooks = hosted().map(HostedPlugin::hooksWithoutEffect).orElse(List.of());
     return () ->
         new PluginStatus(
@@ -159,7 +162,7 @@ final class PluginSlot {
             source.origin(),
             state,
             problem,
-            loading.flatMap(PluginSource::activity),
+            loading.flatMap(PluginSource::activity).or(() -> reloading),
             tools,
             idleHooks);
   }
@@ -189,8 +192,21 @@ final class PluginSlot {
                             .equals(file.getValue()));
     found = now;
     if (changed) {
-      load();
+      loadEdit();
     }
+  }
+
+  /** Loads what somebody has just saved, and may be about to try. */
+  void loadEdit() {
+    if (editTried.isDone()) {
+      editTried = new CompletableFuture<>();
+    }
+    load();
+  }
+
+  /** Completes when the latest edit has loaded or failed. */
+  CompletableFuture<Void> editTried() {
+    return editTried;
   }
 
   void load() {
@@ -249,6 +265,7 @@ final class PluginSlot {
     running = null;
     saved = null;
     error = "it was removed";
+    editTried.complete(null);
     wake(waiters);
     wake(latecomers);
   }
@@ -282,6 +299,7 @@ final class PluginSlot {
     if (replaced != null) {
       replaced.retire();
     }
+    editTried.complete(null);
     wake(waiters);
     wake(latecomers);
   }
@@ -312,6 +330,7 @@ final class PluginSlot {
       backoff.reset();
     }
     owner.changed();
+    editTried.complete(null);
     wake(waiters);
     if (!latecomers.isEmpty()) {
       retry();

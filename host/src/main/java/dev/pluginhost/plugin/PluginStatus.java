@@ -31,12 +31,20 @@ public record PluginStatus(
     FAILED
   }
 
+  /** Whether an old version is serving, because the latest edit did not load. */
+  public boolean isOutdated() {
+    return state == State.ACTIVE && error.isPresent();
+  }
+
   /** An item of {@code GET /api/plugin}. */
   public ObjectNode toJson() {
     ObjectNode json = Json.object().put("id", id).put("kind", lowerCase(kind));
     json.set("source", origin.toJson());
     ObjectNode status = json.putObject("state").put("status", lowerCase(state));
     error.ifPresent(message -> status.put("error", message));
+    if (isOutdated()) {
+      status.put("outdated", true);
+    }
     activity.ifPresent(text -> status.put("activity", text));
     tools.forEach(json.putArray("tools")::add);
     hooksWithoutEffect.forEach(json.putArray("hooksWithoutEffect")::add);

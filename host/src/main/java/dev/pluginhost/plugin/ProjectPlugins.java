@@ -100,6 +100,23 @@ public final class ProjectPlugins implements AutoCloseable {
     return hooksReady.copy();
   }
 
+  /** Completes when every plugin that was edited or added so far has loaded or failed. */
+  public CompletableFuture<Void> caughtUp() {
+    return Futures.then(
+        CompletableFuture.supplyAsync(() -> scanner, queue),
+        following ->
+            Futures.then(
+                following.caughtUp(),
+                scanned ->
+                    CompletableFuture.supplyAsync(this::editsTried, queue)
+                        .thenCompose(tried -> tried)));
+  }
+
+  private CompletableFuture<Void> editsTried() {
+    return CompletableFuture.allOf(
+        slots.values().stream().map(PluginSlot::editTried).toArray(CompletableFuture<?>[]::new));
+  }
+
   /** What a call that waits for the project's plugins is waiting for, in words. */
   public String awaited() {
     List<String> loading =
@@ -175,7 +192,11 @@ public final class ProjectPlugins implements AutoCloseable {
           before.containsKey(origin) ? before.get(origin) : takePredecessor(gone, found.source());
       if (slot == null) {
         slot = new PluginSlot(found, saved.get(origin), owner, queue, services.scheduler());
-        slot.load();
+        if (foundAtOpening == null) {
+          slot.load();
+        } else {
+          slot.loadEdit();
+        }
       } else {
         slot.refresh(found, scan.imported());
       }

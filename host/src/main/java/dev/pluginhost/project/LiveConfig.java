@@ -2,7 +2,6 @@ package dev.pluginhost.project;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.FileWatcher;
 import dev.pluginhost.base.platform.Text;
@@ -16,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 
 /**
@@ -32,7 +32,7 @@ final class LiveConfig {
   private volatile Optional<ProjectConfig> good = Optional.empty();
   private volatile Optional<String> fault = Optional.empty();
   private Set<String> warnings = Set.of();
-  private Cancellable watch = Cancellable.NONE;
+  private FileWatcher.Watch watch = FileWatcher.Watch.NONE;
 
   LiveConfig(ConfigSource source, Path directory, FileWatcher watcher, Runnable onEdit) {
     this.source = source;
@@ -93,6 +93,11 @@ final class LiveConfig {
   void warnOf(Set<String> current) {
     Sets.difference(current, warnings).forEach(warning -> log.warn("{}", warning));
     warnings = ImmutableSet.copyOf(current);
+  }
+
+  /** Completes when every edit so far has been reported. */
+  CompletableFuture<Void> caughtUp() {
+    return watch.caughtUp();
   }
 
   void close() {

@@ -10,6 +10,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.api.Event;
 import dev.pluginhost.api.transport.TransportProvider;
 import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Environment;
@@ -181,6 +182,22 @@ public final class Project {
           refresh();
         });
     return waiter.view();
+  }
+
+  /**
+   * As {@link #view}, for a person who may just have saved a file: it looks at the config and the
+   * plugins now, and waits for their reload for as long as calls wait for plugins.
+   */
+  public CompletableFuture<ProjectView> caughtUp() {
+    CompletableFuture<Void> configSeen =
+        Futures.then(CompletableFuture.supplyAsync(config::caughtUp, queue), seen -> seen);
+    CompletableFuture<Void> reloaded =
+        Futures.then(Futures.then(configSeen, seen -> view()), view -> view.plugins().caughtUp());
+    Cancellable limit =
+        host.scheduler.schedule(
+            settings().duration(Setting.HOOK_WAIT), () -> reloaded.cancel(true));
+    Futures.whenDone(reloaded, limit::cancel);
+    return reloaded.exceptionally(lateOrUnserved -> null).thenCompose(waited -> view());
   }
 
   /** The latest view, which may be a moment behind. */

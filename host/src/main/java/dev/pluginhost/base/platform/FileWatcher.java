@@ -13,6 +13,9 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,25 @@ public final class FileWatcher {
 
   private static final Duration POLL_WHILE_CHANGING = Duration.ofMillis(200);
 
+  /** One set of watched files. */
+  public interface Watch extends Cancellable {
+    Watch NONE =
+        new Watch() {
+          @Override
+          public CompletableFuture<Void> caughtUp() {
+            return CompletableFuture.completedFuture(null);
+          }
+
+          @Override
+          public void cancel() {}
+        };
+
+    /**
+     * Looks now, and completes when every change so far has been reported or the watch has ended.
+     */
+    CompletableFuture<Void> caughtUp();
+  }
+
   private final Scheduler scheduler;
   private final Executor executor;
 
@@ -51,12 +73,12 @@ public final class FileWatcher {
    * @param still how long files must be unchanged
    * @param stillIfEmpty the same for a file that is empty or gone, since editors truncate first
    */
-  public Cancellable watch(
+  public Watch watch(
       Supplier<? extends Collection<Path>> files,
       Duration still,
       Duration stillIfEmpty,
       Runnable onChange) {
-    Watch watch = new Watch(files, still, stillIfEmpty, onChange);
+    Polling watch = new Polling(files, still, stillIfEmpty, onChange);
     watch.pollLater();
     return watch;
   }
@@ -79,11 +101,12 @@ public final class FileWatcher {
     return stamps;
   }
 
-  private final class Watch implements Cancellable {
+  private final class Polling implements Watch {
     private final Supplier<? extends Collection<Path>> files;
     private final Duration still;
     private final Duration stillIfEmpty;
     private final Runnable onChange;
+    private final Queue<CompletableFuture<Void>> waiters = new ConcurrentLinkedQueue<>();
 
     private Map<Path, Stamp> reported;
     private Map<Path, Stamp> seen;
@@ -91,7 +114,7 @@ public final class FileWatcher {
     private volatile Cancellable timer = Cancellable.NONE;
     private volatile boolean cancelled;
 
-    Watch(
+    Polling(
         Supplier<? extends Collection<Path>> files,
         Duration still,
         Duration stillIfEmpty,
@@ -104,7 +127,21 @@ public final class FileWatcher {
       seen = reported;
     }
 
-    void pollLater() {
+    @Override
+    public CompletableFuture<Void> caughtUp() {
+      CompletableFuture<Void> waiter = new CompletableFuture<>();
+      executor.execute(() -> pollFor(waiter));
+      return waiter;
+    }
+
+    private synchronized void pollFor(CompletableFuture<Void> waiter) {
+      waiters.removeIf(CompletableFuture::isDone);
+      waiters.add(waiter);
+      poll();
+    }
+
+    synchronized void pollLater() {
+      timer.cancel();
       if (!cancelled) {
         timer =
             scheduler.schedule(
@@ -113,7 +150,7 @@ public final class FileWatcher {
       }
     }
 
-    private void poll() {
+    private synchronized void poll() {
       try {
         if (!cancelled && hasSettledChange()) {
           reported = seen;
@@ -124,6 +161,13 @@ public final class FileWatcher {
       } finally {
         pollLater();
       }
+      if (cancelled || seen.equals(reported)) {
+        wake();
+      }
+    }
+
+    private void wake() {
+      waiters.removeIf(waiter -> waiter.complete(null));
     }
 
     private boolean hasSettledChange() {
@@ -150,6 +194,7 @@ public final class FileWatcher {
     public void cancel() {
       cancelled = true;
       timer.cancel();
+      wake();
     }
   }
 }

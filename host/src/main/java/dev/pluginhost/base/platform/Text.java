@@ -44,6 +44,16 @@ public final class Text {
     return millis < 120_000 ? Math.round(millis / 1000.0) + " s" : duration.toMinutes() + " min";
   }
 
+  /** An age, such as "3 min ago". */
+  public static String ago(Duration age) {
+    if (age.toHours() >= 2) {
+      return age.toDays() >= 2 ? age.toDays() + " days ago" : age.toHours() + " h ago";
+    }
+    return age.toMinutes() >= 2
+        ? age.toMinutes() + " min ago"
+        : Math.max(0, age.toSeconds()) + " s ago";
+  }
+
   /** What went wrong, in the words of the exception. */
   public static String of(Throwable failure) {
     String message = failure.getMessage();

@@ -9,6 +9,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.project.Project;
+import dev.pluginhost.project.ProjectView;
 import dev.pluginhost.protocol.call.Caller;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.JsonRpc;
@@ -44,8 +45,8 @@ final class ProjectRoutes implements HttpRoute.Group {
 
   private static CompletableFuture<?> plugins(HttpCall call, Project project) {
     boolean wait = call.query("wait").filter("true"::equals).isPresent();
-    return project
-        .viewWhen(view -> !wait || !view.contributions().loading())
+    return (wait ? project.caughtUp() : project.view())
+        .thenCompose(now -> project.viewWhen(view -> !wait || !view.contributions().loading()))
         .thenAccept(
             view ->
                 Located.respond(
@@ -70,8 +71,8 @@ final class ProjectRoutes implements HttpRoute.Group {
 
   private static CompletableFuture<?> tools(HttpCall call, Project project) {
     return project
-        .toolbox()
-        .tools()
+        .caughtUp()
+        .thenCompose(view -> project.toolbox().tools())
         .thenAccept(table -> Located.respond(call, project, table.listed()));
   }
 
@@ -79,8 +80,11 @@ final class ProjectRoutes implements HttpRoute.Group {
     return call.json()
         .thenCompose(
             arguments -> {
+              ObjectNode params = paramsOf(call, arguments);
               CompletableFuture<Reply> reply =
-                  project.toolbox().call(paramsOf(call, arguments), Caller.unattended("admin"));
+                  Futures.then(
+                      project.caughtUp(),
+                      view -> project.toolbox().call(params, Caller.unattended("admin")));
               call.cancelWhenOver(reply);
               return call.header("Accept").filter("text/event-stream"::equals).isPresent()
                   ? respondByEvent(call, project, reply)
@@ -101,7 +105,20 @@ final class ProjectRoutes implements HttpRoute.Group {
     if (reply instanceof Reply.Fault fault) {
       throw HttpError.badRequest(fault.message());
     }
-    Located.respond(call, project, ((Reply.Result) reply).value());
+    call.respond(HttpStatus.OK_200, bodyOf(project, reply));
+  }
+
+  private static ObjectNode bodyOf(Project project, Reply reply) {
+    ObjectNode body =
+        reply instanceof Reply.Fault fault
+            ? Json.object().put("message", fault.message())
+            : Located.of(project, ((Reply.Result) reply).value());
+    project
+        .lastView()
+        .map(ProjectView::editsNotInService)
+        .filter(edits -> !edits.isEmpty())
+        .ifPresent(edits -> edits.forEach(body.putArray("warnings")::add));
+    return body;
   }
 
   /** Only on a stream does the host notice that its client has gone, which cancels the call. */
@@ -111,12 +128,7 @@ final class ProjectRoutes implements HttpRoute.Group {
     return reply
         .exceptionally(
             failure -> Reply.fault(JsonRpc.INTERNAL_ERROR, Text.of(Futures.unwrap(failure))))
-        .thenAccept(
-            known ->
-                stream.send(
-                    known instanceof Reply.Fault fault
-                        ? Json.object().put("message", fault.message())
-                        : Located.of(project, ((Reply.Result) known).value())))
+        .thenAccept(known -> stream.send(bodyOf(project, known)))
         .whenComplete((sent, failure) -> stream.close());
   }
 }

@@ -16,6 +16,7 @@ import dev.pluginhost.upstream.connection.Listing;
 import dev.pluginhost.upstream.connection.Target;
 import dev.pluginhost.upstream.connection.Wishes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -48,6 +49,7 @@ final class ServerSupervisor {
   private ServerState state = ServerState.PENDING;
   private @Nullable Active active;
   private @Nullable Failure lastFailure;
+  private @Nullable Instant lastFailureAt;
   private @Nullable Listing listing;
   private boolean wasDropped;
   private int restarts;
@@ -191,6 +193,7 @@ final class ServerSupervisor {
 
   private void degrade(Failure failure) {
     lastFailure = failure;
+    lastFailureAt = scheduler.now();
     dialler.dialAfterBackoff(failure);
     enter(failure.needsAuth() ? ServerState.NEEDS_AUTH : ServerState.DEGRADED);
   }
@@ -237,6 +240,7 @@ final class ServerSupervisor {
         state,
         last.filter(failure -> down),
         last,
+        Optional.ofNullable(lastFailureAt),
         dialler.nextRetry(),
         restarts,
         Optional.ofNullable(listing));

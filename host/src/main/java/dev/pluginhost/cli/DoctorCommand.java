@@ -1,7 +1,6 @@
 package dev.pluginhost.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
@@ -9,6 +8,8 @@ import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.ProjectSession;
+import dev.pluginhost.cli.doctor.Checkup;
+import dev.pluginhost.cli.doctor.Finding;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,37 +28,33 @@ final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ChosenProject project = options.projectDespiteHost();
-    List<Checkup.Finding> findings;
+    List<Finding> findings;
     try (ProjectSession session = project.examine()) {
       findings = new ArrayList<>(Checkup.of(session.client()));
     }
     TrustWarning.of(options.shell(), project)
-        .ifPresent(
-            warning ->
-                findings.add(new Checkup.Finding(Checkup.Verdict.WARNING, "config", warning, "")));
+        .ifPresent(warning -> findings.add(Finding.warning("config", warning, "")));
     if (options.json()) {
       ObjectNode body = Json.object();
       body.putObject("location").put("directory", project.directory().toString());
-      body.putArray("data").addAll(Lists.transform(findings, Checkup.Finding::toJson));
+      body.putArray("data").addAll(Lists.transform(findings, Finding::toJson));
       options.shell().printJson(body);
     } else {
       options.shell().print(project.title());
       findings.forEach(this::print);
     }
-    return findings.stream().anyMatch(finding -> finding.verdict() == Checkup.Verdict.FAULT)
+    return findings.stream().anyMatch(finding -> finding.verdict() == Finding.Verdict.FAULT)
         ? CommandException.FAILED
         : 0;
   }
 
-  private void print(Checkup.Finding finding) {
+  private void print(Finding finding) {
     options
         .shell()
         .print(
             "%-8s%s: %s"
                 .formatted(
-                    Ascii.toLowerCase(finding.verdict().name()),
-                    finding.subject(),
-                    Text.oneLine(finding.detail())));
+                    finding.verdict().label(), finding.subject(), Text.oneLine(finding.detail())));
     if (!finding.remedy().isEmpty()) {
       options.shell().print(" ".repeat(8) + finding.remedy());
     }

@@ -1,5 +1,7 @@
 package dev.pluginhost.plugin;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.pluginhost.api.Event;
 import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.concurrent.Futures;
@@ -102,14 +104,11 @@ public final class ProjectPlugins implements AutoCloseable {
 
   /** Completes when every plugin that was edited or added so far has loaded or failed. */
   public CompletableFuture<Void> caughtUp() {
+    // By way of the queue, where a new config may be on its way to the scanner.
+    CompletableFuture<Void> scanned =
+        Futures.then(CompletableFuture.runAsync(() -> {}, queue), queued -> scanner.caughtUp());
     return Futures.then(
-        CompletableFuture.supplyAsync(() -> scanner, queue),
-        following ->
-            Futures.then(
-                following.caughtUp(),
-                scanned ->
-                    CompletableFuture.supplyAsync(this::editsTried, queue)
-                        .thenCompose(tried -> tried)));
+        scanned, seen -> completedFuture(null).thenComposeAsync(applied -> editsTried(), queue));
   }
 
   private CompletableFuture<Void> editsTried() {

@@ -190,7 +190,7 @@ public final class Project {
    */
   public CompletableFuture<ProjectView> caughtUp() {
     CompletableFuture<Void> configSeen =
-        Futures.then(CompletableFuture.supplyAsync(config::caughtUp, queue), seen -> seen);
+        completedFuture(config).thenComposeAsync(LiveConfig::caughtUp, queue);
     CompletableFuture<Void> reloaded =
         Futures.then(Futures.then(configSeen, seen -> view()), view -> view.plugins().caughtUp());
     Cancellable limit =

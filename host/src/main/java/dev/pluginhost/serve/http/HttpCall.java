@@ -104,8 +104,7 @@ public final class HttpCall {
   }
 
   public void respond(int status) {
-    if (responded.compareAndSet(false, true)) {
-      response.setStatus(status);
+    if (begin(status)) {
       response.write(true, null, done);
     }
   }
@@ -119,10 +118,9 @@ public final class HttpCall {
   }
 
   private void respond(int status, String contentType, List<byte[]> body) {
-    if (!responded.compareAndSet(false, true)) {
+    if (!begin(status)) {
       return;
     }
-    response.setStatus(status);
     response.getHeaders().put(HttpHeader.CONTENT_TYPE, contentType);
     long length = Pieces.length(body);
     if (body.size() == 1 && length <= Outflow.SLICE_BYTES) {
@@ -133,6 +131,18 @@ public final class HttpCall {
       outflow.write(body);
       outflow.end();
     }
+  }
+
+  private boolean begin(int status) {
+    if (responded.getAndSet(true)) {
+      return false;
+    }
+    response.setStatus(status);
+    // Jetty hangs up if some of the body is still to come, and the client must know that.
+    if (!request.consumeAvailable()) {
+      response.getHeaders().put(HttpHeader.CONNECTION, "close");
+    }
+    return true;
   }
 
   /** Responds with server-sent events. */

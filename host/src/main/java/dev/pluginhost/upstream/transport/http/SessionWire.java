@@ -119,8 +119,13 @@ final class SessionWire implements Transport {
                         }
                       },
                       cancelled -> {}));
-      Futures.whenDone(posted, silence::cancel);
-      Futures.whenDone(posted, this::posted, cancelled -> {});
+      Futures.whenDone(
+          posted,
+          outcome -> {
+            silence.cancel();
+            posted(outcome);
+          },
+          cancelled -> silence.cancel());
       Futures.whenCancelled(verdict, () -> posted.cancel(true));
       return verdict;
     }

@@ -1,15 +1,17 @@
 package dev.pluginhost.cli.client;
 
 import com.google.common.collect.ImmutableList;
+import dev.pluginhost.base.platform.ClassOrigin;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.PrivateFiles;
 import dev.pluginhost.base.platform.RunningCopy;
 import dev.pluginhost.upstream.process.Programs;
+import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** How to run plugin-host again in another process. */
 public record Program(Path java, List<String> arguments) {
@@ -36,7 +38,11 @@ public record Program(Path java, List<String> arguments) {
 
   /** The installed copy, by a path that outlasts upgrades. */
   public static Program installed(Environment environment) {
-    return new Program(java(environment), List.of("@" + argumentFile(environment)));
+    Path java =
+        runsOnOwnRuntime(environment)
+            ? launcherIn(installedRuntime(environment), environment)
+            : java(environment);
+    return new Program(java, List.of("@" + argumentFile(environment)));
   }
 
   /**
@@ -59,6 +65,20 @@ public record Program(Path java, List<String> arguments) {
     return environment.data().resolve("program");
   }
 
+  /** Where {@code install} keeps the Java runtimes that came with packages. */
+  public static Path runtimes(Environment environment) {
+    return folder(environment).resolve("runtime");
+  }
+
+  public static Path installedRuntime(Environment environment) {
+    return runtimes(environment).resolve("current");
+  }
+
+  /** The package that this process runs from, unless it is a plain jar or the installed copy. */
+  public static Optional<Image> ownImage() throws IOException {
+    return Image.of(ownJar(), javaHome().toRealPath());
+  }
+
   /** A file of arguments for the {@code java} launcher, which names the installed jar. */
   public static Path argumentFile(Environment environment) {
     return folder(environment).resolve("launch.args");
@@ -69,12 +89,11 @@ public record Program(Path java, List<String> arguments) {
   }
 
   public static Path ownJar() throws IOException {
-    String location = Program.class.getProtectionDomain().getCodeSource().getLocation().toString();
-    Path jar = Path.of(URI.create(location));
-    if (!Files.isRegularFile(jar)) {
-      throw new IOException("This needs plugin-host.jar, but the program runs from " + jar);
-    }
-    return jar.toRealPath();
+    return ClassOrigin.of(Program.class)
+        .filter(File::isFile)
+        .orElseThrow(() -> new IOException("This needs plugin-host.jar, and does not run from it"))
+        .toPath()
+        .toRealPath();
   }
 
   /** The arguments for {@link #java} that run one command. */
@@ -93,13 +112,30 @@ public record Program(Path java, List<String> arguments) {
    * This JVM's launcher; by its link on the {@code PATH} if it has one, which outlasts an update.
    */
   private static Path java(Environment environment) {
-    String name = environment.os() == Environment.Os.WINDOWS ? "java.exe" : "java";
-    Path own = Path.of(System.getProperty("java.home"), "bin", name);
+    Path own = launcherIn(javaHome(), environment);
     try {
       Path onPath = Programs.find("java", environment).orElse(own);
       return Files.isSameFile(onPath, own) ? onPath : own;
     } catch (IOException e) {
       return own;
     }
+  }
+
+  private static boolean runsOnOwnRuntime(Environment environment) {
+    try {
+      return ownImage().isPresent()
+          || javaHome().toRealPath().startsWith(runtimes(environment).toRealPath());
+    } catch (IOException noJarOrNoRuntimes) {
+      return false;
+    }
+  }
+
+  private static Path launcherIn(Path runtime, Environment environment) {
+    return runtime.resolve(
+        environment.os() == Environment.Os.WINDOWS ? "bin/java.exe" : "bin/java");
+  }
+
+  private static Path javaHome() {
+    return Path.of(System.getProperty("java.home"));
   }
 }

@@ -4,12 +4,14 @@ import com.google.common.collect.Lists;
 import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.PrivateFiles;
+import dev.pluginhost.cli.client.Image;
 import dev.pluginhost.cli.client.Program;
 import dev.pluginhost.upstream.process.ChildProcess;
 import dev.pluginhost.upstream.process.ChildProcesses;
 import dev.pluginhost.upstream.process.ClassArchives;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +24,32 @@ public record ClassArchive(Environment environment, ChildProcesses children) {
 
   /** Does nothing unless {@code jar} is an installed one that has no archive yet. */
   public void makeLater(Path jar, Scheduler scheduler, Executor executor) {
-    File options = jar.resolveSibling(OPTIONS).toFile();
-    if (options.isFile() && options.length() == 0) {
+    if (lacksArchive(jar)) {
       ClassArchives.whenSettled(scheduler, executor, () -> make(jar));
     }
   }
 
+  /** Gives the installed {@code jar} the archive of the package that it came from. */
+  static void copy(Image image, Path jar) throws IOException {
+    if (lacksArchive(jar) && Files.exists(image.classArchive())) {
+      PrivateFiles.copy(image.classArchive(), jar.resolveSibling(Image.CLASS_ARCHIVE));
+      Files.setLastModifiedTime(jar, Image.JAR_TIME);
+      useArchive(jar);
+    }
+  }
+
   void make(Path jar) throws IOException, InterruptedException {
-    Path archive = jar.resolveSibling("classes.jsa");
-    ClassArchives.make(archive, option -> rehearse(jar, option));
+    ClassArchives.make(jar.resolveSibling(Image.CLASS_ARCHIVE), option -> rehearse(jar, option));
+    useArchive(jar);
+  }
+
+  private static boolean lacksArchive(Path jar) {
+    File options = jar.resolveSibling(OPTIONS).toFile();
+    return options.isFile() && options.length() == 0;
+  }
+
+  private static void useArchive(Path jar) throws IOException {
+    Path archive = jar.resolveSibling(Image.CLASS_ARCHIVE);
     String quoted = '"' + ClassArchives.option(archive).replace("\"", "\"'\"'\"") + '"';
     PrivateFiles.write(jar.resolveSibling(OPTIONS), Installation.forLauncher(quoted + "\n"));
   }

@@ -16,6 +16,7 @@ import dev.pluginhost.base.platform.HostIdentity;
 import dev.pluginhost.base.platform.PrivateFiles;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.base.platform.VersionedFile;
+import dev.pluginhost.cli.client.Image;
 import dev.pluginhost.cli.client.Program;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -38,7 +40,6 @@ import java.util.zip.ZipFile;
  * folder of its own, since a running JVM must keep its jar.
  */
 final class Installation {
-  private static final String JAR = "plugin-host.jar";
   private static final Pattern BRIDGE_MODULE =
       Pattern.compile("dev/pluginhost/bridge/(\\w+\\.mjs)");
 
@@ -56,7 +57,12 @@ final class Installation {
   Path install(Path jar, Collection<Path> users) throws IOException {
     ObjectNode before = read();
     String build = copy(jar);
-    Path installed = folder.resolve(build).resolve(JAR);
+    Path installed = folder.resolve(build).resolve(Image.JAR);
+    Optional<Image> image = Program.ownImage();
+    if (image.isPresent()) {
+      new InstalledRuntime(environment).install(image.get().runtime());
+      ClassArchive.copy(image.get(), installed);
+    }
     PrivateFiles.write(Program.argumentFile(environment), argumentFile(installed));
     Set<Path> allUsers = usersIn(before);
     allUsers.addAll(users);
@@ -72,6 +78,7 @@ final class Installation {
     try (Stream<Path> entries = Files.list(folder)) {
       entries
           .filter(Files::isDirectory)
+          .filter(entry -> !entry.equals(Program.runtimes(environment)))
           .filter(entry -> !List.of(build, previous).contains(entry.getFileName().toString()))
           .forEach(Installation::delete);
     }
@@ -121,8 +128,8 @@ final class Installation {
         }
       }
       PrivateFiles.createIfAbsent(target.resolve(ClassArchive.OPTIONS), new byte[0]);
-      if (!Files.exists(target.resolve(JAR))) {
-        PrivateFiles.copy(jar, target.resolve(JAR));
+      if (!Files.exists(target.resolve(Image.JAR))) {
+        PrivateFiles.copy(jar, target.resolve(Image.JAR));
       }
       return build;
     }
@@ -162,7 +169,7 @@ final class Installation {
     return PlainJson.tree(users.stream().map(Path::toString).toList());
   }
 
-  private static boolean delete(Path tree) {
+  static boolean delete(Path tree) {
     try {
       MoreFiles.deleteRecursively(tree, RecursiveDeleteOption.ALLOW_INSECURE);
       return true;

@@ -1,11 +1,9 @@
 package dev.pluginhost.plugin.js.pool;
 
 import com.google.common.base.Splitter;
+import dev.pluginhost.base.platform.ClassOrigin;
 import java.io.File;
-import java.net.URISyntaxException;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.security.CodeSource;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,30 +22,18 @@ final class HostClassPath {
     Set<File> entries = new LinkedHashSet<>();
     for (ClassLoader loader = host.getClassLoader(); loader != null; loader = loader.getParent()) {
       if (loader instanceof URLClassLoader urls) {
-        Arrays.stream(urls.getURLs()).flatMap(url -> file(url).stream()).forEach(entries::add);
+        Arrays.stream(urls.getURLs())
+            .flatMap(url -> ClassOrigin.file(url.toString()).stream())
+            .forEach(entries::add);
       } else if (loader.equals(ClassLoader.getSystemClassLoader())) {
         Splitter.on(File.pathSeparatorChar)
             .split(System.getProperty("java.class.path"))
             .forEach(entry -> entries.add(new File(entry).getAbsoluteFile()));
       }
     }
-    Optional<File> own =
-        Optional.ofNullable(host.getProtectionDomain().getCodeSource())
-            .map(CodeSource::getLocation)
-            .flatMap(HostClassPath::file);
+    Optional<File> own = ClassOrigin.of(host);
     // For a loader that does not list its jars. That is enough if it is the self-contained one.
     own.ifPresent(entries::add);
     return own.isPresent() ? List.copyOf(entries) : List.of();
-  }
-
-  private static Optional<File> file(URL url) {
-    if (!url.getProtocol().equals("file")) {
-      return Optional.empty();
-    }
-    try {
-      return Optional.of(new File(url.toURI()));
-    } catch (URISyntaxException | IllegalArgumentException notEncoded) {
-      return Optional.of(new File(url.getPath()));
-    }
   }
 }

@@ -289,9 +289,18 @@
   </build>
 
   <profiles>
-    <!-- Adds Spotless, Error Prone, NullAway and the tests that need Node. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>distribution</module>
+      </modules>
+    </profile>
+    <!-- Adds Spotless, Error Prone, NullAway, the packages, and the tests that need Node. -->
     <profile>
       <id>ci</id>
+      <modules>
+        <module>distribution</module>
+      </modules>
       <properties>
         <excludedGroups/>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>

@@ -19,7 +19,7 @@ function fail(message) {
 }
 
 function findManifest() {
-  const { name, optionalDependencies } = require('./package.json');
+  const { name, optionalDependencies } = JSON.parse(fs.readFileSync(new URL('package.json', import.meta.url), 'utf8'));
   const platform = `${process.platform}-${process.arch}`;
   const wanted = `${name}-${platform}`;
   const otherwise = 'run plugin-host.jar with Java 17 or newer';

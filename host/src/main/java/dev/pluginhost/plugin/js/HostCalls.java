@@ -12,12 +12,13 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers what a script asks of the host. */
-record HostCalls(PluginContext context) {
+record HostCalls(PluginContext context, List<Path> configFolders) {
   private static final int DEFAULT_PAGE = 100;
 
   void log(String level, String text) {
@@ -41,6 +42,9 @@ record HostCalls(PluginContext context) {
     String key = params.path("key").asText();
     return switch (method) {
       case "servers" -> PlainJson.tree(context.servers());
+      case "definitions" ->
+          new MarkdownDefinitions(configFolders, problem -> log("warn", problem))
+              .of(params.path("kind").asText());
       case "ask" -> {
         List<String> patterns =
             params.path("patterns").valueStream().map(JsonNode::asText).toList();

@@ -113,7 +113,12 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
   @Override
   public ScriptSession newRun() {
     ScriptSession session =
-        new ScriptSession(this, new HostCalls(context), packages, services, heapMegabytes());
+        new ScriptSession(
+            this,
+            new HostCalls(context, source.config().folders()),
+            packages,
+            services,
+            heapMegabytes());
     latest = session;
     return session;
   }

@@ -243,7 +243,7 @@ class V1ApiTest {
             "await input.client.session.fork({}).catch(() => {}); return 'fine'"));
     assertThat(project.text("known")).isEqualTo("m,ses_test,NotFoundError,{}|aside");
     assertThat(project.failure("chat", "{}")).contains("client.session.create is not available");
-    assertThat(project.text("swallowed")).contains("fine", "client.session.fork");
+    assertThat(project.failure("swallowed", "{}")).contains("fine", "client.session.fork");
   }
 
   @Test

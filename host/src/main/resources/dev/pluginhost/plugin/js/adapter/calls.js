@@ -7,6 +7,8 @@ import { request, tell } from './host.js';
 /** The agent that plugins are told they work for. OpenCode's default one has this name. */
 export const AGENT = 'build';
 const MAX_SESSIONS = 1000;
+/** What only tells the person something, such as a toast or a session's title. A tool does its job without. */
+const INCIDENTAL = /toast|notif|[./](log|tui[./]publish)$|session\.(update|rename)$/i;
 
 /** @type {AsyncLocalStorage<Call>} */
 const context = new AsyncLocalStorage();
@@ -20,7 +22,7 @@ export class Call {
   said = [];
   /** What it asked of the runtime in vain. @type {Set<string>} */
   unsupported = new Set();
-  /** What it asked for that needs OpenCode's chat loop. @type {Set<string>} */
+  /** What it asked for that only OpenCode can do. @type {Set<string>} */
   unavailable = new Set();
   /** @type {AbortController | undefined} */
   #abort;
@@ -88,8 +90,18 @@ export function callOfSession(sessionID) {
 
 /** The error for what only OpenCode can do. The call is marked, since plugins swallow errors. @param {string} name */
 export function unavailable(name) {
-  currentCall()?.unavailable.add(name);
+  if (!INCIDENTAL.test(name)) currentCall()?.unavailable.add(name);
   return new Error(`${name} is not available in plugin-host, because it needs OpenCode itself`);
+}
+
+/**
+ * For a list that only OpenCode has. A tool would pass an empty one off as its answer, so there it
+ * fails. Start-up code and hooks get `empty`, since their failure would stop much that works.
+ * @template T @param {string} name @param {T} empty
+ */
+export function unknownList(name, empty) {
+  if (currentCall()?.kind === 'tool') throw unavailable(name);
+  return empty;
 }
 
 /**

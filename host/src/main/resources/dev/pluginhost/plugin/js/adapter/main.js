@@ -4,7 +4,7 @@ import { attempt, messageOf, messageWithPlace } from './errors.js';
 import { isHook, runHook } from './hooks.js';
 import * as host from './host.js';
 import { loadPlugin } from './load.js';
-import { finishResult, warning } from './results.js';
+import { finishResult, shortfalls } from './results.js';
 
 /** @import { Adapted, Attachments, Json, Port, Setup } from './types.js' */
 
@@ -19,6 +19,8 @@ let declaredId;
 let lastManifest = '';
 /** @type {Set<string>} */
 const reported = new Set();
+/** By tool, what it has asked for that only OpenCode can do. @type {Map<string, string[]>} */
+const needsOpenCode = new Map();
 
 function publish() {
   if (!plugin) return;
@@ -30,6 +32,7 @@ function publish() {
     hooks: { before: !!plugin.before, evaluate: !!plugin.evaluate, after: !!plugin.after, define: !!plugin.define },
     withoutEffect: [...plugin.withoutEffect].sort(),
     parts: plugin.parts,
+    needsOpenCode: Object.fromEntries(needsOpenCode),
   };
   const text = host.stringify(manifest);
   if (text !== lastManifest) host.tell('manifest', manifest);
@@ -62,15 +65,20 @@ const METHODS = {
     try {
       return finishResult(await call.run(() => tool.run(call)), call);
     } catch (thrown) {
-      const hidden = [...call.unsupported].filter((feature) => !messageOf(thrown).includes(feature));
+      const hidden = [...call.unsupported, ...call.unavailable].filter((feature) => !messageOf(thrown).includes(feature));
       throw new Error(messageWithPlace(thrown) + hidden.map((feature) => `. ${feature} is not supported here`).join(''), { cause: thrown });
+    } finally {
+      if (call.unavailable.size && !needsOpenCode.has(params.name)) {
+        needsOpenCode.set(params.name, [...call.unavailable]);
+        publish();
+      }
     }
   },
 
   async prompt(params, id) {
     const call = new Call(id, 'prompt', params);
     const text = await call.run(async () => offered(plugin?.prompts, params.name).run(call));
-    return call.unsupported.size ? text + warning('The prompt', [...call.unsupported]).text : text;
+    return text + shortfalls('The prompt', call).map((part) => part.text).join('');
   },
 
   define: ({ definition }) => plugin?.define?.(definition),

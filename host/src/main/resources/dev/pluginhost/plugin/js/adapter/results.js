@@ -54,6 +54,14 @@ export function withSaid(result, call) {
 export const warning = (who, missed) =>
   textPart(`\n[plugin-host] This result may be wrong or incomplete. ${who} used what is not supported here: ${missed.join(', ')}.`);
 
+/** @param {string} who @param {Call} call @returns {Json[]} a part for each way in which the call fell short */
+export function shortfalls(who, call) {
+  const parts = call.unsupported.size ? [warning(who, [...call.unsupported])] : [];
+  if (!call.unavailable.size) return parts;
+  const missed = [...call.unavailable].join(', ');
+  return [...parts, textPart(`\n[plugin-host] Do not rely on this result. ${who} needs OpenCode itself for ${missed}, and is running without it. Anything else that it did has taken effect.`)];
+}
+
 /**
  * Adds what the tool said on the side, and what it tried in vain: a plugin that swallows such an
  * error may well report "nothing found".
@@ -61,7 +69,6 @@ export const warning = (who, missed) =>
  */
 export function finishResult(result, call) {
   const finished = withSaid(result, call);
-  const missed = [...call.unsupported, ...call.unavailable];
-  if (!missed.length) return finished;
-  return { ...finished, content: [...finished.content, warning('The tool', missed)], ...(call.unsupported.size ? { isError: true } : {}) };
+  const notes = shortfalls('The tool', call);
+  return notes.length ? { ...finished, content: [...finished.content, ...notes], isError: true } : finished;
 }

@@ -1,5 +1,5 @@
 // The `client` of the 1.x API: OpenCode's SDK, as far as a host without a chat loop can answer it.
-import { AGENT, say, sessions, unavailable } from '../calls.js';
+import { AGENT, say, sessions, unavailable, unknownList } from '../calls.js';
 import { copy, log, request, stringify } from '../host.js';
 import { textOf } from '../results.js';
 
@@ -8,7 +8,7 @@ import { textOf } from '../results.js';
 const NOT_FOUND = Symbol('not found');
 
 /** @param {Project} project */
-export const projectInfo = ({ id, git, paths }) => ({ id, worktree: paths.worktree, ...(git && { vcs: 'git' }), time: { created: 0, updated: 0 } });
+export const projectInfo = ({ id, git, paths }) => ({ id, worktree: paths.worktree, ...(git && { vcs: 'git' }), time: { created: 0, updated: 0 }, sandboxes: [] });
 
 /** @param {Project} project @param {string} id */
 export function sessionInfo(project, id) {
@@ -29,7 +29,8 @@ const promptAs = (name) => (/** @type {Json} */ options) => {
 };
 
 /** @param {Setup} setup @param {Adapted} plugin @param {{config: Json}} state @returns {Record<string, (options: Json) => unknown>} */
-function answers({ project }, plugin, state) {
+function answers(setup, plugin, state) {
+  const { project } = setup;
   return {
     'app.log'(options) {
       const { level, service, message, extra } = bodyOf(options);
@@ -41,25 +42,33 @@ function answers({ project }, plugin, state) {
       log(variant === 'error' || variant === 'warning' ? 'warn' : 'info', title ? `${title}: ${message}` : String(message));
       return true;
     },
-    'config.get': () => copy(state.config),
+    async 'config.get'() {
+      const { definitionsOf } = await import('../project/definitions.js');
+      const [agent, command] = await Promise.all([definitionsOf('agent', setup.config, state.config), definitionsOf('command', setup.config, state.config)]);
+      return copy({ ...state.config, agent, command });
+    },
+    'app.agents': async () => copy(await (await import('../project/agents.js')).agentsOfV1(setup.config, state.config)),
+    'command.list': async () => copy(await (await import('../project/commands.js')).commandsOf(setup.config, state.config)),
+    async 'vcs.get'() {
+      const branches = await (await import('../project/vcs.js')).branchesOf(project);
+      return copy({ branch: branches.current, default_branch: branches.default });
+    },
     'project.current': () => projectInfo(project),
     'project.list': () => [projectInfo(project)],
     'path.get': () => ({ ...project.paths }),
     'mcp.status': () => request('servers'),
     'tool.ids': () => [...plugin.tools.keys()],
-    'command.list': () => Object.entries(state.config.command ?? {}).map(([name, command]) => ({ name, ...copy(command) })),
     'session.get': (options) => sessionInfo(project, sessionOf(options)) ?? NOT_FOUND,
     'session.list': () => [...sessions.keys()].map((id) => sessionInfo(project, id)),
     'session.prompt': promptAs('client.session.prompt'),
     'session.promptAsync': promptAs('client.session.promptAsync'),
-    // The host keeps no conversations and has no models, agents or language servers of its own.
-    'session.messages': () => [],
+    'session.messages': () => unknownList('client.session.messages', []),
+    'session.todo': () => unknownList('client.session.todo', []),
+    'config.providers': () => unknownList('client.config.providers', { providers: [], default: {} }),
+    'provider.list': () => unknownList('client.provider.list', { all: [], default: {}, connected: [] }),
+    // These are empty in truth: the host starts no sessions, language servers or formatters.
     'session.children': () => [],
-    'session.todo': () => [],
     'session.status': () => ({}),
-    'app.agents': () => [],
-    'config.providers': () => ({ providers: [], default: {} }),
-    'provider.list': () => ({ all: [], default: {}, connected: [] }),
     'lsp.status': () => [],
     'formatter.status': () => [],
   };

@@ -9,6 +9,7 @@ import { toInputSchema } from '../schemas.js';
 import { serverChanges } from '../servers.js';
 import { createClient, projectInfo } from './client.js';
 import { promptsOf } from './commands.js';
+import { serverUrl } from './server-url.js';
 import { addTool } from './tools.js';
 
 /** @import { Call } from '../calls.js' */
@@ -24,8 +25,9 @@ const PLUGIN_NAME = /^[A-Z]|[Pp]lugin$/;
 export async function adaptExports(exported, setup) {
   const plugin = emptyPlugin();
   const state = { config: setup.config };
-  const { all, parts } = await runFactories(exported, pluginInput(setup, plugin, state), setup);
+  const { all, parts, strays } = await runFactories(exported, pluginInput(setup, plugin, state), setup);
   plugin.parts = parts;
+  for (const name of strays) plugin.withoutEffect.add(name);
   const having = (/** @type {string} */ name) => all.filter((hooks) => typeof hooks[name] === 'function');
   /** @type {Trigger} */
   const trigger = async (name, input, output) => {
@@ -65,7 +67,7 @@ export async function adaptExports(exported, setup) {
  * Calls each exported function once, as OpenCode does. A helper that cannot cope with that is
  * passed over, provided that some other export is a plugin.
  * @param {Record<string, any>} exported @param {object} input @param {Setup} setup
- * @returns {Promise<{all: any[], parts: string[]}>} all that they returned, and the names of those that are plugins
+ * @returns {Promise<{all: any[], parts: string[], strays: string[]}>} all that they returned, the names of those that are plugins, and their `straysIn`
  */
 async function runFactories(exported, input, { options, knownParts }) {
   const factories = new Map();
@@ -76,6 +78,7 @@ async function runFactories(exported, input, { options, knownParts }) {
   if (!factories.size) throw new Error('it exports neither a plugin function nor a default {id, server}, {id, setup} or {id, effect}');
   const all = [];
   const parts = [];
+  const strays = [];
   const failures = [];
   for (const [factory, name] of factories) {
     try {
@@ -83,6 +86,7 @@ async function runFactories(exported, input, { options, knownParts }) {
       if (Object(hooks) !== hooks || hooks === input) continue;
       all.push(hooks);
       if (Object.keys(hooks).some((key) => HONOURED.has(key) || HOOK_NAME.test(key))) parts.push(name);
+      if (parts.includes(name) || factory === exported.default || PLUGIN_NAME.test(name)) strays.push(...straysIn(hooks));
     } catch (thrown) {
       // To pass a plugin over could take a guard out of service unseen.
       if (factory === exported.default || PLUGIN_NAME.test(name) || knownParts.includes(name)) throw thrown;
@@ -91,7 +95,13 @@ async function runFactories(exported, input, { options, knownParts }) {
   }
   if (failures.length && !parts.length) throw failures[0].thrown;
   for (const { name, thrown } of failures) log('warn', `The export ${name} is passed over, since calling it as a plugin threw ${thrown}`);
-  return { all, parts };
+  return { all, parts, strays };
+}
+
+/** What a plugin seems to mean as a hook, under a name or in a place where none is looked for. @param {any} hooks */
+function straysIn(hooks) {
+  const names = Object.keys(hooks).filter((key) => !HONOURED.has(key) && (typeof hooks[key] === 'function' || /^(tools|hooks)$/.test(key)));
+  return hooks.tool?.execute?.before || hooks.tool?.execute?.after ? [...names, 'tool.execute'] : names;
 }
 
 /** @param {Setup} setup @param {Adapted} plugin @param {{config: Json}} state */
@@ -102,9 +112,8 @@ function pluginInput(setup, plugin, state) {
     project: projectInfo(setup.project),
     directory,
     worktree,
-    // No OpenCode server stands behind the host. Port 0 refuses every connection.
     get serverUrl() {
-      return new URL('http://127.0.0.1:0');
+      return serverUrl();
     },
     // Most plugins take the shell and few use it, so it loads on first use.
     $: new Proxy(() => {}, {

@@ -1,7 +1,8 @@
 // The context that a 2.x plugin is given.
-import { callOfSession, say, unavailable } from '../calls.js';
+import { callOfSession, say, unavailable, unknownList } from '../calls.js';
 import { copy, request } from '../host.js';
 import { sessionInfo } from '../v1/client.js';
+import { listEditor } from './editors.js';
 
 /** @import { Json, Setup, Style } from '../types.js' */
 /** @import { Registry } from './plugin.js' */
@@ -10,13 +11,13 @@ import { sessionInfo } from '../v1/client.js';
 /** The release of OpenCode whose API this follows. */
 const API_VERSION = '2.2.5';
 /** Domains that belong to OpenCode's chat loop and interface. They take registrations, to no effect. */
-const FOREIGN = ['agent', 'aisdk', 'credential', 'generate', 'integration', 'model', 'plugin', 'provider', 'reference', 'rpc', 'shell', 'vcs', 'websearch', 'worktree'];
+const FOREIGN = ['aisdk', 'credential', 'generate', 'integration', 'plugin', 'reference', 'rpc', 'shell', 'websearch', 'worktree'];
 
 /** @param {Registry} registry @param {Setup} setup @param {Style} style */
 export function createContext(registry, setup, style) {
   const { id, paths } = setup.project;
   const location = { directory: paths.directory, project: { id, directory: paths.worktree, canonical: paths.worktree } };
-  const located = (/** @type {Json[]} */ data) => ({ location, data });
+  const located = (/** @type {Json} */ data) => ({ location, data });
 
   /** Any method that `methods` lacks fails by name. @param {string} name @param {Methods} [methods] @returns {any} */
   function domain(name, methods = {}) {
@@ -28,19 +29,63 @@ export function createContext(registry, setup, style) {
       reload: () => style.lift(() => registry.rebuild(name)),
     };
     for (const [key, method] of Object.entries(methods)) members[key] = (/** @type {unknown[]} */ ...args) => style.lift(() => method(...args));
-    const lacking = (/** @type {string} */ key) => () => style.lift(() => Promise.reject(unavailable(`${name}.${key}`)));
-    return new Proxy(members, { get: (_, key) => (typeof key === 'symbol' || key in members || key === 'then' ? members[key] : lacking(key)) });
+    return orLacking(name, members);
+  }
+
+  /** A member that is missing may be a method, or a group such as `vcs.branch`. @param {string} name @param {any} members @returns {any} */
+  function orLacking(name, members) {
+    const lacking = (/** @type {string} */ path) => orLacking(path, () => style.lift(() => Promise.reject(unavailable(path))));
+    return new Proxy(members, { get: (_, key) => (typeof key === 'symbol' || key in members || /^(then|toJSON)$/.test(key) ? members[key] : lacking(`${name}.${key}`)) });
+  }
+
+  /** The project's agents after this plugin's transforms. */
+  async function agents() {
+    const { agentsOfV2, blankAgentOfV2 } = await import('../project/agents.js');
+    const all = await agentsOfV2(setup.config);
+    const editor = listEditor(all, (agent) => agent.id);
+    registry.replay('agent', {
+      ...editor,
+      default() {},
+      /** @param {string} agentID @param {(agent: Json) => void} edit */
+      update(agentID, edit) {
+        if (!all.has(agentID)) editor.add(blankAgentOfV2(agentID));
+        editor.update(agentID, edit);
+      },
+    });
+    return all;
+  }
+
+  async function commands() {
+    const configured = await (await import('../project/commands.js')).commandsOf(setup.config, setup.config);
+    const all = [...configured, ...registry.items.command.values()];
+    return [...new Map(all.map(({ name, description }) => [name, { name, description }])).values()];
   }
 
   return {
-    ...Object.fromEntries(FOREIGN.map((name) => [name, domain(name, /^(agent|model|provider)$/.test(name) ? { list: () => located([]) } : {})])),
+    ...Object.fromEntries(FOREIGN.map((name) => [name, domain(name)])),
+    model: domain('model', { list: () => located(unknownList('model.list', [])) }),
+    provider: domain('provider', { list: () => located(unknownList('provider.list', [])) }),
+    agent: domain('agent', {
+      list: async () => located(copy([...(await agents()).values()])),
+      async get({ agentID }) {
+        const agent = (await agents()).get(agentID);
+        if (!agent) throw new Error(`Agent not found: ${agentID}`);
+        return located(copy(agent));
+      },
+    }),
+    vcs: domain('vcs', {
+      async get() {
+        const branch = await (await import('../project/vcs.js')).branchesOf(setup.project);
+        return located(copy({ ...(setup.project.git && { provider: 'git' }), branch }));
+      },
+    }),
     experimental: Object.fromEntries(['terminal', 'generate', 'artifact'].map((name) => [name, domain(`experimental.${name}`)])),
     app: { name: 'plugin-host', version: API_VERSION, channel: 'latest' },
     location,
     options: setup.options,
     event: { subscribe: (/** @type {Json} */ options) => style.stream(registry.events.subscribe(options)) },
     tool: domain('tool', { list: () => [...registry.items.tool.values()] }),
-    command: domain('command', { list: () => located([...registry.items.command.values()].map(({ name, description }) => ({ name, description }))) }),
+    command: domain('command', { list: async () => located(await commands()) }),
     skill: domain('skill', { list: () => located(copy([...registry.items.skill.values()])) }),
     mcp: domain('mcp', { list: async () => located(Object.entries(await request('servers')).map(([name, status]) => ({ name, status }))) }),
     storage: domain('storage', STORAGE),

@@ -42,7 +42,7 @@ export class Registry {
   /** Replays the transforms of one domain. @param {string} domain */
   rebuild(domain) {
     const { plugin } = this;
-    if (domain === 'mcp') plugin.servers = editServers(this.#setup.config.mcp ?? {}, (editor) => this.#replay('mcp', editor));
+    if (domain === 'mcp') plugin.servers = editServers(this.#setup.config.mcp ?? {}, (editor) => this.replay('mcp', editor));
     if (domain === 'tool') this.#rebuildTools();
     if (domain === 'command' || domain === 'skill') this.#rebuildPrompts(domain);
 
@@ -64,13 +64,13 @@ export class Registry {
   }
 
   /** @param {string} domain @param {object} editor */
-  #replay(domain, editor) {
+  replay(domain, editor) {
     for (const transform of this.#callbacks(`${domain}.transform`)) attempt(`A transform of ${domain}`, () => transform(editor));
   }
 
   #rebuildTools() {
     this.items.tool = new Map();
-    this.#replay('tool', toolEditor(this.items.tool));
+    this.replay('tool', toolEditor(this.items.tool));
     this.plugin.tools = new Map();
     for (const [id, tool] of this.items.tool) {
       try {
@@ -84,7 +84,7 @@ export class Registry {
   /** @param {'command' | 'skill'} domain */
   #rebuildPrompts(domain) {
     this.items[domain] = new Map();
-    this.#replay(domain, listEditor(this.items[domain], (item) => item.id ?? item.name));
+    this.replay(domain, listEditor(this.items[domain], (item) => item.id ?? item.name));
     const prompts = new Map();
     for (const [id, skill] of this.items.skill) prompts.set(id, skillPrompt(id, skill.description, String(skill.content ?? ''), skill.path));
     for (const [id, command] of this.items.command) {

@@ -9,6 +9,7 @@ import dev.pluginhost.base.platform.WriteFailures;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.config.NetworkVariables;
+import dev.pluginhost.project.Inheritance;
 import dev.pluginhost.serve.http.AccessToken;
 import dev.pluginhost.serve.http.HttpOptions;
 import java.io.IOException;
@@ -57,10 +58,11 @@ final class OnDemandStart implements AutoCloseable {
 
   /**
    * The host's own project is trusted, so it must not be the folder that an agent happens to be in.
-   * Nor may the agent that happens to start it switch off certificate checks for all others.
+   * Nor may the agent that happens to start it switch off certificate checks for all others, or
+   * leave it its session's token.
    */
   Environment environment() {
-    return user.in(user.state()).without(NetworkVariables.TLS_CHECKS);
+    return Inheritance.from(user.in(user.state())).without(NetworkVariables.TLS_CHECKS);
   }
 
   /** The last port, or at first the default one; any free one if that is taken. */

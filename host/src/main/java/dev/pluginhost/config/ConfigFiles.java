@@ -1,5 +1,6 @@
 package dev.pluginhost.config;
 
+import com.google.common.collect.Streams;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Secrets;
 import java.nio.file.Path;
@@ -11,6 +12,16 @@ import java.util.stream.Stream;
 
 /** A project's config as OpenCode would find it on this machine. */
 public final class ConfigFiles implements ConfigSource {
+  /**
+   * Whom the config is read for.
+   *
+   * @param environment what {@code {env:}} and the places of the files follow
+   * @param inherited what servers and plugins get without naming it
+   * @param agent whose adopted servers count; with none, every agent's do
+   */
+  public record Reader(Environment environment, Environment inherited, Optional<String> agent) {}
+
+  private final Reader reader;
   private final Environment environment;
   private final Secrets secrets;
   private final Path directory;
@@ -21,15 +32,21 @@ public final class ConfigFiles implements ConfigSource {
 
   /** Without trust, nothing in or above {@code directory} is read. */
   public ConfigFiles(Environment environment, Secrets secrets, Path directory, boolean trusted) {
-    this.environment = environment;
+    this(new Reader(environment, environment, Optional.empty()), secrets, directory, trusted);
+  }
+
+  public ConfigFiles(Reader reader, Secrets secrets, Path directory, boolean trusted) {
+    this.reader = reader;
+    this.environment = reader.environment();
     this.secrets = secrets;
     this.directory = directory;
     places = new ConfigSources(environment, directory, trusted);
     withheld = trusted ? Optional.empty() : Optional.of(new Withheld(environment, directory));
     candidates =
-        Stream.concat(
+        Streams.concat(
                 places.files().stream(),
-                withheld.stream().flatMap(skipped -> skipped.places().stream()))
+                withheld.stream().flatMap(skipped -> skipped.places().stream()),
+                AdoptedServers.ofEveryAgent(environment).stream().map(AdoptedServers::file))
             .toList();
     files = candidates;
   }
@@ -40,6 +57,11 @@ public final class ConfigFiles implements ConfigSource {
     Findings findings = new Findings();
     withheld.flatMap(Withheld::warning).ifPresent(findings.warnings::add);
     List<Layer> layers = new ArrayList<>();
+    for (AdoptedServers adopted : AdoptedServers.ofEveryAgent(environment)) {
+      if (reader.agent().map(adopted.agent()::equals).orElse(true)) {
+        layers.addAll(adopted.read(directory, findings));
+      }
+    }
     PolicyReader policies = new PolicyReader(findings);
     for (ConfigSources.Source source : places.all()) {
       Optional<Layer> layer = Layer.read(source, environment, directory, findings);
@@ -53,7 +75,7 @@ public final class ConfigFiles implements ConfigSource {
         layers,
         policies.inOrder(places),
         places.pluginFolders(),
-        environment,
+        reader.inherited(),
         directory,
         secrets,
         findings);

@@ -13,6 +13,9 @@ final class Findings {
 
   final Set<String> secrets = new LinkedHashSet<>();
 
+  /** Variables that {@code {env:}} names, whether they are set or not. */
+  final Set<String> variables = new LinkedHashSet<>();
+
   void warn(Origin origin, String problem) {
     warnings.add(origin + ": " + problem);
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** A project's config, merged from all its sources. */
@@ -39,6 +40,7 @@ public final class ProjectConfig {
   private final List<Policy> policies;
   private final PluginConfig plugins;
   private final Set<String> warnings;
+  private final Set<String> variables;
 
   ProjectConfig(
       List<Layer> layers,
@@ -71,7 +73,9 @@ public final class ProjectConfig {
             PluginEntryReader.read(layers, findings),
             policies,
             (ObjectNode) document.json(),
-            settings);
+            settings,
+            Optional.of(environment));
+    variables = findings.variables;
     warnings = findings.warnings;
     findings.secrets.forEach(secrets::add);
     Secrets.in(document.json()).forEach(secrets::add);
@@ -100,6 +104,11 @@ public final class ProjectConfig {
 
   public Set<String> warnings() {
     return Collections.unmodifiableSet(warnings);
+  }
+
+  /** The variables that servers, plugins, rules and settings name with {@code {env:}}. */
+  public Set<String> namedVariables() {
+    return Collections.unmodifiableSet(variables);
   }
 
   public Servers servers(List<Addition> additions) {

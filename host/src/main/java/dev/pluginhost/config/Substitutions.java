@@ -61,6 +61,9 @@ final class Substitutions {
   }
 
   private String variable(String name, Origin origin, boolean required) {
+    if (required) {
+      findings.variables.add(name);
+    }
     if (required && !environment.variables().containsKey(name)) {
       findings.warn(origin, "{env:" + name + "} is taken as empty: the variable is not set");
     }

@@ -329,7 +329,7 @@ public final class Project {
             config.settings().duration(Setting.FIRST_LIST_WAIT), () -> queue.execute(timeIsUp));
     ProjectPlugins plugins = host.plugins.open(forPlugins, kind.plugins(), this::changed);
     return new Running(
-        new ServerSet(host, directory, recollection.pluginServers(), this::changed),
+        new ServerSet(host, kind, directory, recollection.pluginServers(), this::changed),
         plugins,
         host.hooks.create(plugins));
   }

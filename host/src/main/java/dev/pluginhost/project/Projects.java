@@ -1,5 +1,8 @@
 package dev.pluginhost.project;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.common.collect.Lists;
 import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.concurrent.Lifecycle;
@@ -8,8 +11,6 @@ import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.FileWatcher;
 import dev.pluginhost.base.platform.Secrets;
-import dev.pluginhost.config.ConfigFiles;
-import dev.pluginhost.config.ConfigSource;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import jakarta.inject.Inject;
@@ -17,13 +18,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 
-/** The open projects. Each opens on first use and, but for the host's own, closes after disuse. */
+/**
+ * The open projects. Each opens on first use and, but for the host's own, closes after disuse.
+ * Visitors of one directory share a project while their environments give them the same one.
+ */
 public final class Projects implements AutoCloseable {
   private static final Logger log = MaskedLogger.of(Projects.class);
 
@@ -38,9 +45,10 @@ public final class Projects implements AutoCloseable {
   /**
    * An open project.
    *
+   * @param founder whose environment it has
    * @param own whether it is the one in which the host was started
    */
-  public record Listed(Project project, boolean own) {
+  public record Listed(Project project, Visitor founder, boolean own) {
     public boolean trusted() {
       return project.kind() == ScopeKind.PROJECT;
     }
@@ -52,12 +60,13 @@ public final class Projects implements AutoCloseable {
   private final Project.Factory factory;
   private final TrustedDirectories trust;
   private final FileWatcher watcher;
-  private final Environment environment;
+  private final Visitor host;
+  private final Executor executor;
   private final Secrets secrets;
   private final Scheduler scheduler;
   private final Duration drainTimeout;
   private final Key own;
-  private final Map<Key, Open> open = new LinkedHashMap<>();
+  private final List<Scope> open = new ArrayList<>();
   private boolean closed;
 
   @Inject
@@ -68,13 +77,15 @@ public final class Projects implements AutoCloseable {
       Environment environment,
       Secrets secrets,
       Scheduler scheduler,
+      Executor executor,
       Settings hostSettings,
       Lifecycle lifecycle) {
     drainTimeout = hostSettings.duration(Setting.DRAIN_TIMEOUT);
     this.factory = factory;
     this.trust = trust;
     this.watcher = watcher;
-    this.environment = environment;
+    this.executor = executor;
+    host = Visitor.of(environment);
     this.secrets = secrets;
     this.scheduler = scheduler;
     own = new Key(existing(environment.directory()), ScopeKind.PROJECT);
@@ -83,48 +94,61 @@ public final class Projects implements AutoCloseable {
 
   /** The project in which the host was started. */
   public synchronized Project own() {
-    return entry(own).project;
+    for (Scope scope : open) {
+      if (isOwn(scope)) {
+        return scope.project;
+      }
+    }
+    return found(own, host).project;
   }
 
   /** A project that somebody with the admin token has named, and thereby trusts. */
-  public Use named(Path directory) {
-    return use(new Key(existing(directory), ScopeKind.PROJECT));
+  public CompletableFuture<Use> named(Path directory, Visitor visitor) {
+    return use(new Key(existing(directory), ScopeKind.PROJECT), visitor);
   }
 
   /** The project of an agent that merely happens to run in {@code directory}. */
-  public Use ambient(Path directory) {
-    return use(ambientKey(existing(directory)));
+  public CompletableFuture<Use> ambient(Path directory, Visitor visitor) {
+    return use(ambientKey(existing(directory)), visitor);
   }
 
   /**
-   * Runs {@code action} when an agent in the directory of {@code project} would be given another.
+   * Runs {@code action} when {@code visitor} would be given another project in the directory of
+   * {@code project}: trust has changed, or the config now names a variable on which it differs.
    */
-  public Cancellable whenTrustChanges(Project project, Runnable action) {
-    Runnable check =
+  public Cancellable whenMisplaced(Project project, Visitor visitor, Runnable action) {
+    Runnable checkTrust =
         () -> {
           Key now = new Key(project.directory(), project.kind());
-          if (!ambientKey(project.directory()).equals(now) && isOpenAs(now, project)) {
+          if (!ambientKey(project.directory()).equals(now) && scopeOf(project).isPresent()) {
             action.run();
           }
         };
+    AtomicInteger checked = new AtomicInteger(-1);
+    Runnable checkFit =
+        () ->
+            scopeOf(project)
+                .filter(scope -> checked.getAndSet(scope.edition()) != scope.edition())
+                .filter(scope -> !scope.isKnownToFit(visitor) && !scope.fits(visitor))
+                .ifPresent(unfit -> action.run());
     Duration still = project.settings().duration(Setting.RELOAD_DELAY);
-    Cancellable watch = watcher.watch(() -> List.of(trust.folder()), still, still, check);
-    check.run();
-    return watch;
+    Cancellable trustWatch = watcher.watch(() -> List.of(trust.folder()), still, still, checkTrust);
+    Cancellable configWatch = project.subscribe(() -> executor.execute(checkFit));
+    checkTrust.run();
+    return () -> {
+      trustWatch.cancel();
+      configWatch.cancel();
+    };
   }
 
   /** The open projects that a request can still reach, oldest first. */
   public List<Listed> all() {
-    Map<Key, Open> now;
-    synchronized (this) {
-      now = new LinkedHashMap<>(open);
-    }
-    return now.entrySet().stream()
+    return scopes().stream()
         .filter(
-            entry ->
-                entry.getKey().kind() == ScopeKind.PROJECT
-                    || !trust.covers(entry.getKey().directory()))
-        .map(entry -> new Listed(entry.getValue().project, entry.getKey().equals(own)))
+            scope ->
+                scope.project.kind() == ScopeKind.PROJECT
+                    || !trust.covers(scope.project.directory()))
+        .map(scope -> new Listed(scope.project, scope.founder, isOwn(scope)))
         .toList();
   }
 
@@ -143,7 +167,7 @@ public final class Projects implements AutoCloseable {
     List<CompletableFuture<Void>> closing;
     synchronized (this) {
       closed = true;
-      closing = open.values().stream().map(entry -> entry.project.close()).toList();
+      closing = open.stream().map(scope -> scope.project.close()).toList();
       open.clear();
     }
     closing.forEach(CompletableFuture::join);
@@ -155,44 +179,97 @@ public final class Projects implements AutoCloseable {
     return new Key(real, trusted ? ScopeKind.PROJECT : ScopeKind.UNTRUSTED);
   }
 
-  private synchronized boolean isOpenAs(Key key, Project project) {
-    Open entry = open.get(key);
-    return entry != null && entry.project.equals(project);
+  private boolean isOwn(Scope scope) {
+    return scope.isOf(own.kind(), own.directory()) && scope.wasOpenedFor(host);
   }
 
-  private synchronized Use use(Key key) {
-    Open entry = entry(key);
-    entry.users++;
-    entry.idleTimer.cancel();
-    return new Use(entry.project, () -> release(key, entry));
+  private synchronized List<Scope> scopes() {
+    return List.copyOf(open);
   }
 
-  private Open entry(Key key) {
+  private Optional<Scope> scopeOf(Project project) {
+    return scopes().stream().filter(scope -> scope.project.equals(project)).findAny();
+  }
+
+  /**
+   * The scopes that a visitor might be given, in the order in which to try them. It stays where it
+   * has been. A hook follows its agent's connection, even if it came first.
+   */
+  private synchronized List<Scope> candidates(Key key, Visitor visitor) {
+    return Lists.reverse(open).stream()
+        .filter(scope -> scope.isOf(key.kind(), key.directory()))
+        .sorted(
+            Comparator.comparing((Scope scope) -> visitor.hook() && scope.founder.hook())
+                .thenComparing(scope -> !scope.wasOpenedFor(visitor))
+                .thenComparing(scope -> !scope.hasHad(visitor)))
+        .toList();
+  }
+
+  /** At once, unless files must be read to tell where the visitor belongs. */
+  private synchronized CompletableFuture<Use> use(Key key, Visitor visitor) {
+    List<Scope> candidates = candidates(key, visitor);
+    if (candidates.isEmpty()) {
+      return completedFuture(use(found(key, visitor)));
+    }
+    Scope likeliest = candidates.get(0);
+    return likeliest.wasOpenedFor(visitor) || likeliest.isKnownToFit(visitor)
+        ? completedFuture(use(likeliest))
+        : CompletableFuture.supplyAsync(() -> place(key, visitor), executor);
+  }
+
+  private Use place(Key key, Visitor visitor) {
+    while (true) {
+      List<Scope> candidates = candidates(key, visitor);
+      Optional<Scope> fitting =
+          candidates.stream().filter(scope -> admits(scope, visitor)).findFirst();
+      synchronized (this) {
+        if (fitting.filter(open::contains).isPresent()) {
+          return use(fitting.get());
+        }
+        // Another may have opened meanwhile.
+        if (fitting.isEmpty() && candidates.containsAll(candidates(key, visitor))) {
+          return use(found(key, visitor));
+        }
+      }
+    }
+  }
+
+  private static boolean admits(Scope scope, Visitor visitor) {
+    int edition = scope.edition();
+    boolean fits = scope.isKnownToFit(visitor) || scope.fits(visitor);
+    if (fits) {
+      scope.admit(visitor, edition);
+    }
+    return fits;
+  }
+
+  private synchronized Use use(Scope scope) {
+    scope.users++;
+    scope.idleTimer.cancel();
+    return new Use(scope.project, () -> release(scope));
+  }
+
+  private synchronized Scope found(Key key, Visitor visitor) {
     if (closed) {
       throw new ProjectException(ProjectException.Kind.UNAVAILABLE, "The host is stopping");
     }
-    return open.computeIfAbsent(
-        key,
-        absent -> {
-          ConfigSource files =
-              new ConfigFiles(
-                  environment, secrets, key.directory(), key.kind() == ScopeKind.PROJECT);
-          return new Open(factory.open(key.kind(), key.directory(), files));
-        });
+    Scope scope = new Scope(factory, key.kind(), key.directory(), visitor, secrets);
+    open.add(scope);
+    return scope;
   }
 
-  private synchronized void release(Key key, Open entry) {
-    Duration idle = entry.project.settings().duration(Setting.PROJECT_IDLE_CLOSE);
-    if (--entry.users == 0 && !key.equals(own) && !idle.isZero()) {
-      entry.idleTimer = scheduler.schedule(idle, () -> closeIfUnused(key, entry));
+  private synchronized void release(Scope scope) {
+    Duration idle = scope.project.settings().duration(Setting.PROJECT_IDLE_CLOSE);
+    if (--scope.users == 0 && !isOwn(scope) && !idle.isZero()) {
+      scope.idleTimer = scheduler.schedule(idle, () -> closeIfUnused(scope));
     }
   }
 
-  private synchronized void closeIfUnused(Key key, Open entry) {
-    if (entry.users == 0 && !entry.project.isOverridden() && open.remove(key, entry)) {
+  private synchronized void closeIfUnused(Scope scope) {
+    if (scope.users == 0 && !scope.project.isOverridden() && open.remove(scope)) {
       Futures.whenDone(
-          entry.project.close(),
-          () -> log.info("Closed the project {}, which was not in use", key.directory()));
+          scope.project.close(),
+          () -> log.info("Closed the project {}, which was not in use", scope.project.directory()));
     }
   }
 
@@ -207,15 +284,5 @@ public final class Projects implements AutoCloseable {
     }
     throw new ProjectException(
         ProjectException.Kind.BAD_REQUEST, directory + " is not a directory");
-  }
-
-  private static final class Open {
-    final Project project;
-    int users;
-    Cancellable idleTimer = Cancellable.NONE;
-
-    Open(Project project) {
-      this.project = project;
-    }
   }
 }

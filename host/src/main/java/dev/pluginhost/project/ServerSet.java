@@ -37,6 +37,7 @@ final class ServerSet {
   private final Project.Factory host;
   private final Path directory;
   private final Runnable onChange;
+  private final SharedLaunches launches;
   private final SortedMap<String, CataloguedServer> servers = new TreeMap<>();
   private final ObjectNode added = Json.object();
   private final Set<String> removed = new HashSet<>();
@@ -45,8 +46,13 @@ final class ServerSet {
 
   /** {@code pluginServers} holds the catalogue keys that were remembered from the last run. */
   ServerSet(
-      Project.Factory host, Path directory, Map<String, String> pluginServers, Runnable onChange) {
+      Project.Factory host,
+      ScopeKind kind,
+      Path directory,
+      Map<String, String> pluginServers,
+      Runnable onChange) {
     this.host = host;
+    launches = new SharedLaunches(host.supervisors, kind);
     this.directory = directory;
     this.pluginServers = pluginServers;
     this.onChange = onChange;
@@ -69,6 +75,8 @@ final class ServerSet {
     List.copyOf(Sets.difference(servers.keySet(), names))
         .forEach(gone -> requireNonNull(servers.remove(gone)).remove());
 
+    launches.keepOnly(names);
+
     Policies policies = new Policies(config.policies());
     Set<String> awaiting = new HashSet<>();
     Map<String, String> remembered = new HashMap<>(expected);
@@ -85,7 +93,7 @@ final class ServerSet {
       } else if (expectedKey != null) {
         named(name).awaitPlugins(expectedKey, List.of(), entry == null || entry.enabled());
         awaiting.add(name);
-      } else if (!start(requireNonNull(entry), plugins)) {
+      } else if (!start(requireNonNull(entry), config, plugins)) {
         awaiting.add(name);
       }
       if (fromPlugins.contains(name)
@@ -148,7 +156,7 @@ final class ServerSet {
   }
 
   /** Returns false if the server has to wait for a plugin that may bring its transport. */
-  private boolean start(ServerConfig entry, Contributions plugins) {
+  private boolean start(ServerConfig entry, ProjectConfig config, Contributions plugins) {
     CataloguedServer server = named(entry.name());
     if (entry instanceof ServerConfig.Invalid invalid) {
       server.hold(ServerState.FAILED, invalid.problem(), invalid.enabled());
@@ -165,7 +173,10 @@ final class ServerSet {
           "it is skipped, since it points back at this host",
           entry.enabled());
     } else if (provider != null) {
-      server.run(host.selfReference.withAncestry(launch), provider, entry.enabled());
+      server.run(
+          launches.agreeingWith(host.selfReference.withAncestry(launch), config),
+          provider,
+          entry.enabled());
     } else if (plugins.loading()) {
       server.awaitPlugins(launch.catalogueKey(), launch.secrets(), entry.enabled());
       return false;

@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.testing.TestFiles;
+import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,8 +71,10 @@ class TrustedDirectoriesTest {
 
     assertThat(world.run("trust", spelt).exitCode()).isZero();
 
-    try (Projects.Use named = projects.named(Path.of(spelt));
-        Projects.Use ambient = projects.ambient(folder)) {
+    try (Projects.Use named =
+            Wait.get(projects.named(Path.of(spelt), Visitor.of(world.environment())));
+        Projects.Use ambient =
+            Wait.get(projects.ambient(folder, Visitor.of(world.environment())))) {
       assertThat(ambient.project()).isSameAs(named.project());
       assertThat(named.project().directory()).hasToString(folder.toString());
     }

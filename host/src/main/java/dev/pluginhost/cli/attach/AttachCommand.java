@@ -28,12 +28,19 @@ public final class AttachCommand implements Callable<Integer> {
       description = "The agent's project. Default: the current directory.")
   private @Nullable Path directory;
 
+  @Option(
+      names = "--agent",
+      paramLabel = "AGENT",
+      description = "Which agent this is, as \"install\" calls it.")
+  private String agent = SharedHost.OTHER_AGENT;
+
   @Override
   public Integer call() throws IOException {
     Shell shell = Shell.of(requireNonNull(command));
     // An editor with no folder open passes its placeholder on as it is.
     boolean placeholder = directory != null && directory.toString().startsWith("${");
-    SharedHost host = new SharedHost(shell, shell.directory(placeholder ? null : directory));
+    SharedHost host =
+        SharedHost.forAgent(shell, shell.directory(placeholder ? null : directory), agent);
     Attachment attachment =
         new Attachment(host, new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
     // Many agents end a server by a signal.

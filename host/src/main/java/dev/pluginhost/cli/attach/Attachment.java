@@ -20,6 +20,7 @@ import dev.pluginhost.protocol.message.Envelope;
 import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.serve.endpoint.LineOutput;
 import dev.pluginhost.serve.endpoint.Unanswered;
+import dev.pluginhost.serve.endpoint.Visitors;
 import dev.pluginhost.upstream.transport.http.ModernRequest;
 import java.io.EOFException;
 import java.io.IOException;
@@ -238,8 +239,11 @@ final class Attachment {
       try {
         Optional<HostClient> running = host.running();
         if (running.isPresent()) {
-          copyUntilBroken(
-              MissingNode.getInstance(), running.get().stream(ENDPOINT, accepting(session)));
+          HttpURLConnection notices = running.get().stream(ENDPOINT, accepting(session));
+          if (notices.getHeaderField(Visitors.FORGOTTEN) != null) {
+            host.forget();
+          }
+          copyUntilBroken(MissingNode.getInstance(), notices);
         }
       } catch (IOException noHostNow) {
         // The next request says what is wrong.

@@ -2,10 +2,12 @@ package dev.pluginhost.cli.attach;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostStarter;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.serve.bridge.Demand;
+import dev.pluginhost.serve.endpoint.Visitors;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Whichever host is running now, as an agent in one directory may use it. */
 final class SharedHost {
+  /** An agent that {@code install} does not know, or whose entry is older than the flag. */
+  static final String OTHER_AGENT = "other";
+
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** The host has certainly not acted on the request. */
@@ -29,12 +34,29 @@ final class SharedHost {
 
   private final Shell shell;
   private final Path directory;
+  private final String agent;
+  private final boolean hook;
   private @Nullable HostClient proven;
   private @Nullable HostClient own;
 
   SharedHost(Shell shell, Path directory) {
+    this(shell, directory, OTHER_AGENT, false);
+  }
+
+  private SharedHost(Shell shell, Path directory, String agent, boolean hook) {
     this.shell = shell;
     this.directory = directory;
+    this.agent = agent;
+    this.hook = hook;
+  }
+
+  static SharedHost forAgent(Shell shell, Path directory, String agent) {
+    return new SharedHost(shell, directory, agent, false);
+  }
+
+  /** Reaches the project that the agent's {@code attach} has, though it may have more variables. */
+  static SharedHost forHook(Shell shell, Path directory, String agent) {
+    return new SharedHost(shell, directory, agent, true);
   }
 
   /**
@@ -58,7 +80,8 @@ final class SharedHost {
       }
       onSent.accept(connection);
       connection.getResponseCode();
-      if (connection.getHeaderField(Demand.ENDING) == null) {
+      if (connection.getHeaderField(Demand.ENDING) == null
+          && connection.getHeaderField(Visitors.FORGOTTEN) == null) {
         return connection;
       }
       connection.disconnect();
@@ -73,19 +96,30 @@ final class SharedHost {
    */
   synchronized Optional<HostClient> running() throws IOException {
     if (proven == null || !proven.host().process().isAlive()) {
-      proven = HostClient.find(shell.environment(), shell.token()).orElse(null);
+      Optional<HostClient> found = HostClient.find(shell.environment(), shell.token());
+      proven = found.isPresent() ? introduceTo(found.get()) : null;
     }
     return Optional.ofNullable(proven).map(host -> host.ambient(directory));
   }
 
-  private synchronized HostClient started() throws NotSentException {
+  private synchronized HostClient started() throws NotSentException, ConnectException {
     try {
       if (proven == null || !proven.host().process().isAlive()) {
-        proven = findOrStart();
+        proven = introduceTo(findOrStart());
       }
       return proven.ambient(directory);
+    } catch (ConnectException ending) {
+      throw ending;
     } catch (IOException e) {
       throw new NotSentException(e);
+    }
+  }
+
+  private HostClient introduceTo(HostClient host) throws IOException {
+    try {
+      return host.introduce(shell.environment(), agent, hook);
+    } catch (CommandException refused) {
+      throw new IOException(Text.of(refused), refused);
     }
   }
 
@@ -100,7 +134,8 @@ final class SharedHost {
     return own;
   }
 
-  private synchronized void forget() {
+  /** The next request looks for the host again, and introduces itself again. */
+  synchronized void forget() {
     proven = null;
   }
 }

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.serve.bridge.Demand;
 import dev.pluginhost.serve.http.AccessToken;
 import dev.pluginhost.serve.http.HostRecord;
 import java.io.IOException;
@@ -34,7 +37,11 @@ public final class HostClient {
   /** What picks the scope in a query; empty for the host's own project. */
   private final String scope;
 
-  private HostClient(HostRecord host, AccessToken token, String scope) {
+  /** What says in a query whose environment a project has; empty for the host's own. */
+  private final String visitor;
+
+  private HostClient(HostRecord host, AccessToken token, String scope, String visitor) {
+    this.visitor = visitor;
     this.host = host;
     this.token = token;
     this.scope = scope;
@@ -45,7 +52,7 @@ public final class HostClient {
    * first.
    */
   public static HostClient connect(HostRecord host, AccessToken token) throws IOException {
-    HostClient client = new HostClient(host, token, "");
+    HostClient client = new HostClient(host, token, "", "");
     String challenge = AccessToken.random().value();
     HttpURLConnection connection = client.open("/health?challenge=" + challenge);
     connection.setReadTimeout((int) PROOF_WITHIN.toMillis());
@@ -88,12 +95,45 @@ public final class HostClient {
 
   /** The same host, for the project in {@code project}. */
   public HostClient in(Path project) {
-    return new HostClient(host, token, "directory=" + segment(project.toString()));
+    return new HostClient(host, token, "directory=" + segment(project.toString()), visitor);
   }
 
   /** The same host, for an agent that merely runs in {@code directory}, which gives it no trust. */
   public HostClient ambient(Path directory) {
-    return new HostClient(host, token, in(directory).scope + "&ambient=true");
+    return new HostClient(host, token, in(directory).scope + "&ambient=true", visitor);
+  }
+
+  /**
+   * The same host, whose projects then have an agent's environment in place of the host's.
+   *
+   * @param agent its word on the command line
+   * @param hook whether this is a hook that the agent runs, and not its connection
+   */
+  public HostClient introduce(Environment environment, String agent, boolean hook)
+      throws IOException {
+    ObjectNode body = Json.object().put("directory", environment.directory().toString());
+    body.set("variables", PlainJson.tree(environment.variables()));
+    HttpURLConnection response = send("/api/environment", Map.of(), Json.bytes(body));
+    if (response.getResponseCode() == HttpURLConnection.HTTP_NOT_FOUND) {
+      // A host of release 0.1.0 has one environment for all.
+      response.disconnect();
+      return this;
+    }
+    if (response.getHeaderField(Demand.ENDING) != null) {
+      response.disconnect();
+      throw new ConnectException("The host is stopping");
+    }
+    return visiting(read(response).path("id").asText(), agent, hook);
+  }
+
+  private HostClient visiting(String environmentId, String agent, boolean hook) {
+    return new HostClient(
+        host,
+        token,
+        scope,
+        (environmentId.isEmpty() ? "" : "&environment=" + segment(environmentId))
+            + (agent.isEmpty() ? "" : "&agent=" + segment(agent))
+            + (hook ? "&hook=true" : ""));
   }
 
   /** The open projects and then the bridge scopes, each oldest first. */
@@ -101,12 +141,17 @@ public final class HostClient {
     List<OpenScope> scopes = new ArrayList<>();
     for (JsonNode open : get("/api/project").path("data")) {
       Path directory = Path.of(open.path("directory").asText());
+      HostClient founder =
+          visiting(
+              open.path("environment").asText(),
+              open.path("agent").asText(),
+              open.path("hook").asBoolean());
       if (open.path("default").asBoolean()) {
-        scopes.add(new OpenScope(OpenScope.Kind.OWN, directory, in(directory)));
+        scopes.add(new OpenScope(OpenScope.Kind.OWN, directory, founder.in(directory)));
       } else if (open.path("trusted").asBoolean()) {
-        scopes.add(new OpenScope(OpenScope.Kind.TRUSTED, directory, in(directory)));
+        scopes.add(new OpenScope(OpenScope.Kind.TRUSTED, directory, founder.in(directory)));
       } else {
-        scopes.add(new OpenScope(OpenScope.Kind.UNTRUSTED, directory, ambient(directory)));
+        scopes.add(new OpenScope(OpenScope.Kind.UNTRUSTED, directory, founder.ambient(directory)));
       }
     }
     for (JsonNode open : get("/api/bridge").path("data")) {
@@ -114,7 +159,7 @@ public final class HostClient {
           new OpenScope(
               OpenScope.Kind.BRIDGE,
               Path.of(open.path("directory").asText()),
-              new HostClient(host, token, "scope=" + segment(open.path("scope").asText()))));
+              new HostClient(host, token, "scope=" + segment(open.path("scope").asText()), "")));
     }
     return scopes;
   }
@@ -167,7 +212,7 @@ public final class HostClient {
   }
 
   private HttpURLConnection authorized(String route) throws IOException {
-    String query = scope.isEmpty() ? "" : (route.contains("?") ? "&" : "?") + scope;
+    String query = scope.isEmpty() ? "" : (route.contains("?") ? "&" : "?") + scope + visitor;
     HttpURLConnection connection = open(route + query);
     connection.setRequestProperty("Authorization", "Bearer " + token.value());
     return connection;

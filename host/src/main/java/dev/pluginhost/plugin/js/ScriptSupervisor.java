@@ -135,7 +135,7 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
         new RealmSpec(
             source.id(),
             context.directory(),
-            services.environment().variables(),
+            source.config().environment().orElse(services.environment()).variables(),
             settings.duration(Setting.PLUGIN_BUSY_LIMIT),
             packages.declaredNames());
     ObjectNode params = StartParams.of(source, entry, context, knownParts());

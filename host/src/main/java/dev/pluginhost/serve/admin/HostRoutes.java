@@ -42,7 +42,10 @@ final class HostRoutes implements HttpRoute.Group {
                 open.addObject()
                     .put("directory", listed.project().directory().toString())
                     .put("trusted", listed.trusted())
-                    .put("default", listed.own()));
+                    .put("default", listed.own())
+                    .put("environment", listed.founder().environmentId())
+                    .put("agent", listed.founder().agent().orElse(""))
+                    .put("hook", listed.founder().hook()));
     call.respond(HttpStatus.OK_200, body);
     return completedFuture(null);
   }

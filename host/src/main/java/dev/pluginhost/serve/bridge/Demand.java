@@ -55,6 +55,11 @@ public final class Demand implements HttpRoute.Observer, HttpRoute.Group {
     reconsider();
   }
 
+  /** Whether the host was started on demand. */
+  public synchronized boolean isFollowed() {
+    return program.isPresent();
+  }
+
   @Override
   public List<HttpRoute> routes() {
     return List.of(HttpRoute.of("POST", "/api/replace", this::replace));

@@ -19,6 +19,7 @@ public final class EndpointModule extends AbstractModule {
     @Override
     protected void configure() {
       bind(ProjectRequests.class).in(Singleton.class);
+      bind(Visitors.class).in(Singleton.class);
       Multibinder.newSetBinder(binder(), ProjectRequests.Finder.class);
       bind(HttpEndpoint.class).in(Singleton.class);
       Multibinder.newSetBinder(binder(), HttpRoute.Group.class).addBinding().to(HttpEndpoint.class);

@@ -10,6 +10,7 @@ import dev.pluginhost.project.Project;
 import dev.pluginhost.project.ProjectException;
 import dev.pluginhost.project.Projects;
 import dev.pluginhost.project.Toolbox;
+import dev.pluginhost.project.Visitor;
 import dev.pluginhost.serve.http.Grant;
 import dev.pluginhost.serve.http.HttpCall;
 import dev.pluginhost.serve.http.HttpError;
@@ -32,10 +33,13 @@ public final class ProjectRequests {
 
   private final Set<Finder> finders;
   private final Projects projects;
+  private final Visitors visitors;
   private final Environment environment;
 
   @Inject
-  ProjectRequests(Set<Finder> finders, Projects projects, Environment environment) {
+  ProjectRequests(
+      Set<Finder> finders, Projects projects, Visitors visitors, Environment environment) {
+    this.visitors = visitors;
     this.finders = finders;
     this.projects = projects;
     this.environment = environment;
@@ -48,7 +52,8 @@ public final class ProjectRequests {
   public HttpRoute.Handler handler(BiFunction<HttpCall, Project, CompletableFuture<?>> handler) {
     return call ->
         completedFuture(call)
-            .thenCompose(same -> handler.apply(call, scopeOf(call)))
+            .thenCompose(this::scopeOf)
+            .thenCompose(project -> handler.apply(call, project))
             .exceptionallyCompose(
                 failure -> CompletableFuture.failedFuture(asStatus(Futures.unwrap(failure), call)));
   }
@@ -64,7 +69,7 @@ public final class ProjectRequests {
    */
   void whenMisplaced(HttpCall call, Project project, Runnable action) {
     if (isAmbient(call)) {
-      call.whenOver(projects.whenTrustChanges(project, action)::cancel);
+      call.whenOver(projects.whenMisplaced(project, visitors.of(call), action)::cancel);
     }
   }
 
@@ -73,7 +78,7 @@ public final class ProjectRequests {
         && call.grant().limits().isEmpty();
   }
 
-  private Project scopeOf(HttpCall call) {
+  private CompletableFuture<Project> scopeOf(HttpCall call) {
     Optional<Grant.Limits> limits = call.grant().limits();
     if (limits.isPresent()) {
       return onlyProject(call, limits.get().project());
@@ -81,30 +86,33 @@ public final class ProjectRequests {
     for (Finder finder : finders) {
       Optional<Project> scope = finder.find(call);
       if (scope.isPresent()) {
-        return scope.get();
+        return completedFuture(scope.get());
       }
     }
     return projectOf(call);
   }
 
-  private Project projectOf(HttpCall call) {
+  private CompletableFuture<Project> projectOf(HttpCall call) {
     Optional<Path> directory = directoryIn(call);
     if (directory.isEmpty()) {
-      return projects.own();
+      return completedFuture(projects.own());
     }
+    Visitor visitor = visitors.of(call);
 
     return during(
         call,
-        isAmbient(call) ? projects.ambient(directory.get()) : projects.named(directory.get()));
+        isAmbient(call)
+            ? projects.ambient(directory.get(), visitor)
+            : projects.named(directory.get(), visitor));
   }
 
   /** Never an ambient one, which would be without the project's own rules and hooks. */
-  private Project onlyProject(HttpCall call, Path own) {
+  private CompletableFuture<Project> onlyProject(HttpCall call, Path own) {
     if (call.query("scope").isPresent()
         || directoryIn(call).filter(named -> !isSameFolder(named, own)).isPresent()) {
       throw HttpError.forbidden("This token is limited to another project");
     }
-    return during(call, projects.named(own));
+    return during(call, projects.named(own, visitors.host()));
   }
 
   private Optional<Path> directoryIn(HttpCall call) {
@@ -123,9 +131,13 @@ public final class ProjectRequests {
     return named.normalize().equals(own);
   }
 
-  private static Project during(HttpCall call, Projects.Use use) {
-    call.whenOver(use::close);
-    return use.project();
+  private static CompletableFuture<Project> during(
+      HttpCall call, CompletableFuture<Projects.Use> opening) {
+    return opening.thenApply(
+        use -> {
+          call.whenOver(use::close);
+          return use.project();
+        });
   }
 
   private static Throwable asStatus(Throwable failure, HttpCall call) {

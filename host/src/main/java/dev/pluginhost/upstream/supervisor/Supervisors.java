@@ -47,6 +47,16 @@ public final class Supervisors {
     return new ManagedServer(name, root, this, onChange);
   }
 
+  /** What is running under this name, for any scope. */
+  public List<Launch> launchesOf(String name) {
+    synchronized (running) {
+      return running.keySet().stream()
+          .map(Key::launch)
+          .filter(launch -> launch.name().equals(name))
+          .toList();
+    }
+  }
+
   /** For the host's shutdown, after every server has been told to end. */
   public void awaitClosedTransports() {
     connector.awaitClosedTransports();

@@ -1,4 +1,5 @@
 // What both versions of OpenCode share: which servers go to the host, and what the person is told.
+import { FirstContact } from './contact.mjs';
 import { bypassProxy, exchange } from './http.mjs';
 import { Relay } from './relay.mjs';
 import { Scope } from './scope.mjs';
@@ -7,8 +8,9 @@ import { Scope } from './scope.mjs';
 /**
  * @typedef {object} OpenCode
  * @property {string} directory
+ * @property {boolean} [reportsOnly] whether it only prints each server's state, and exits
  * @property {(variant: 'success' | 'warning', message: string) => void} tell
- * @property {() => void} onChange `keeps`, `additions` or `notices` would now answer differently
+ * @property {() => void} onChange `keeps`, `adopt`, `additions` or `notices` would now answer differently
  */
 
 const PROTOCOL = 1;
@@ -27,6 +29,7 @@ export class Bridge {
   #openCode;
   #scope;
   #relay;
+  #firstContact;
   /** @type {Map<string, Entry>} */
   #adopted = new Map();
   /** @type {Set<string>} routes that the person has switched off in OpenCode */
@@ -50,10 +53,18 @@ export class Bridge {
       onReport: (report) => this.#onReport(report),
       onFailure: (cause) => this.#failOpen(cause),
     });
-    this.#relay = new Relay(this.#scope, (route, inUse) => {
-      if (inUse === !this.#unused.has(route)) return;
-      this.#unused[inUse ? 'delete' : 'add'](route);
-      if (this.#scope.host) this.#scope.refresh();
+    this.#firstContact = new FirstContact(openCode.reportsOnly ?? false);
+    this.#relay = new Relay(this.#scope, {
+      onUse: (route, inUse) => {
+        if (inUse === !this.#unused.has(route)) return;
+        this.#unused[inUse ? 'delete' : 'add'](route);
+        if (this.#scope.host) this.#scope.refresh();
+      },
+      objection: async (route) => {
+        await this.settled();
+        const server = this.#report.servers.find(({ name }) => routeOf(name) === route);
+        return server && this.#firstContact.objection(server.name);
+      },
     });
   }
 
@@ -64,7 +75,8 @@ export class Bridge {
    */
   async start(patience, defaults) {
     // The host has to answer for a slow server before OpenCode gives it up for good.
-    this.#defaults = { firstListWait: Math.floor(patience * 0.8), ...defaults };
+    this.#firstContact.patience = Math.floor(patience * 0.8);
+    this.#defaults = { firstListWait: this.#firstContact.patience, ...defaults };
     try {
       bypassProxy();
       this.#noteEnvironment();
@@ -103,7 +115,7 @@ export class Bridge {
     queueMicrotask(() => this.#scope.refresh());
     return [...this.#adopted].map(([name, { enabled, timeout, codemode }]) => [
       name,
-      JSON.parse(JSON.stringify({ ...this.#relay.entryFor(routeOf(name)), enabled, timeout, codemode })),
+      JSON.parse(JSON.stringify({ ...this.#entryFor(name), enabled, timeout, codemode })),
     ]);
   }
 
@@ -113,19 +125,20 @@ export class Bridge {
    */
   additions() {
     if (this.failure) return [];
-    const routes = this.#report.servers.filter((server) => server.fromPlugin).map(({ name }) => [name, routeOf(name)]);
-    if (this.#report.pluginTools) routes.push([PLUGIN_TOOLS, '/plugins']);
-    return routes.map(([name, route]) => [name, this.#relay.entryFor(route)]);
+    /** @type {[string, Entry][]} */
+    const entries = this.#report.servers.filter((server) => server.fromPlugin).map(({ name }) => [name, this.#entryFor(name)]);
+    return this.#report.pluginTools ? [...entries, [PLUGIN_TOOLS, this.#relay.entryFor('/plugins')]] : entries;
   }
 
   /**
    * An entry that fails for each present trouble, for where a failed server is all that can be shown.
+   * A server that has never connected needs none, since its own entry fails.
    * @returns {[string, Entry][]}
    */
   notices() {
     const troubles = this.failure
       ? [{ title: 'not available', message: this.failure }]
-      : this.#report.servers.flatMap(({ name, declined }) => (!declined && this.#troubled.get(name)) || []);
+      : this.#report.servers.flatMap(({ name, declined, known }) => (!declined && known !== false && this.#troubled.get(name)) || []);
     return troubles.map(({ title, message }) => [`plugin-host: ${title}`, this.#relay.failingEntry(title, message)]);
   }
 
@@ -162,6 +175,12 @@ export class Bridge {
     await this.#scope.close();
   }
 
+  /** OpenCode connects again when an entry changes. @param {string} name */
+  #entryFor(name) {
+    const comebacks = this.#firstContact.comebacks(name);
+    return this.#relay.entryFor(routeOf(name) + (comebacks ? `?comeback=${comebacks}` : ''));
+  }
+
   /** Plugins set variables while they load. Once servers run, a change would restart them all. */
   #noteEnvironment() {
     if (this.#report.servers.some((server) => !server.fromPlugin)) return;
@@ -185,6 +204,7 @@ export class Bridge {
     const before = shown();
     let declined = false;
     this.#report = report;
+    const cameBack = this.#firstContact.take(report.servers);
     for (const server of report.servers) {
       const entry = this.#adopted.get(server.name);
       if (server.declined && entry) {
@@ -194,7 +214,7 @@ export class Bridge {
         this.#announce(server);
       }
     }
-    if (declined || shown() !== before) this.#openCode.onChange();
+    if (declined || cameBack || shown() !== before) this.#openCode.onChange();
   }
 
   /** @param {import('./scope.mjs').ServerReport} server */

@@ -21,8 +21,10 @@ const MAX_UNHEARD = 5;
  * @param {import('./host.mjs').Program} program
  */
 export async function start({ client, directory }, program) {
+  const command = process.argv.slice(2).filter((word) => !word.startsWith('-')).join(' ');
   // These commands manage OpenCode's own logins, and need the real entries.
-  if (/^mcp (auth|logout|debug)\b/.test(process.argv.slice(2).filter((word) => !word.startsWith('-')).join(' '))) return {};
+  if (/^mcp (auth|logout|debug)\b/.test(command)) return {};
+  const reportsOnly = /^mcp (list|ls)\b/.test(command);
 
   /** @type {Record<string, Entry>} the entries as the user and the plugins left them */
   let written = {};
@@ -35,7 +37,7 @@ export async function start({ client, directory }, program) {
   /** @type {{variant: string, message: string}[] | undefined} what was said before anything could show it */
   let unheard = [];
 
-  const bridge = new Bridge(program, { directory, tell, onChange: () => shown && reconnect(shown) });
+  const bridge = new Bridge(program, { directory, reportsOnly, tell, onChange: () => shown && reconnect(shown) });
 
   /**
    * @param {string} variant
@@ -43,7 +45,7 @@ export async function start({ client, directory }, program) {
    */
   function tell(variant, message) {
     // The terminal UI runs plugins in a worker, and printing would garble it. Other commands show no toast.
-    if (isMainThread) console.warn(message);
+    if (isMainThread && (!reportsOnly || bridge.failure)) console.warn(message);
     if (unheard) unheard = [...unheard, { variant, message }].slice(-MAX_UNHEARD);
     else toast({ variant, message });
   }

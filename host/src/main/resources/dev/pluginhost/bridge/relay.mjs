@@ -5,8 +5,14 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NotSent, events, readAll, send } from './http.mjs';
+import { Refusals } from './refusal.mjs';
 
 /** @typedef {{id?: string | number, method?: string, params?: {_meta?: Record<string, unknown>}}} Message */
+/**
+ * @typedef {object} Owner
+ * @property {(route: string, inUse: boolean) => void} onUse told whether OpenCode is connected to a route
+ * @property {(route: string) => Promise<string | undefined>} objection why a handshake is to fail, if it is
+ */
 
 const EVENT_STREAM = 'text/event-stream';
 const RELAYED_HEADER = /^(accept|allow|content-type|last-event-id|mcp-.*)$/;
@@ -24,17 +30,20 @@ export class Relay {
   /** @type {Map<string, number>} open requests by route */
   #open = new Map();
   /** @type {Map<string, string>} by route, the error with which it answers */
-  #refusals = new Map();
+  #failing = new Map();
+  /** @type {Map<string, string | undefined>} by route, why its latest handshake has failed */
+  #objections = new Map();
+  #refusals = new Refusals();
   #scope;
-  #onUse;
+  #owner;
 
   /**
    * @param {import('./scope.mjs').Scope} scope
-   * @param {(route: string, inUse: boolean) => void} onUse told whether OpenCode is connected to a route
+   * @param {Owner} owner
    */
-  constructor(scope, onUse) {
+  constructor(scope, owner) {
     this.#scope = scope;
-    this.#onUse = onUse;
+    this.#owner = owner;
   }
 
   async listen() {
@@ -56,7 +65,7 @@ export class Relay {
    */
   failingEntry(name, error) {
     const route = `/refusal/${encodeURIComponent(name)}`;
-    this.#refusals.set(route, error);
+    this.#failing.set(route, error);
     return this.entryFor(route);
   }
 
@@ -78,17 +87,24 @@ export class Relay {
     const [given, expected] = [request.headers.authorization ?? '', this.#secret].map((text) => Buffer.from(text));
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) return void response.writeHead(403).end();
     const route = String(request.url).split('?')[0];
-    if (!/^\/(plugins|mcp\/[^/]+)$/.test(route)) return void response.writeHead(404).end(this.#refusals.get(route));
-
     const gone = new AbortController();
     response.on('close', () => gone.abort());
     const options = { headers: relayed(request.headers), body: await readAll(request), signal: gone.signal };
+    const opensSession = !request.headers['mcp-session-id'];
+    if (this.#refusals.answerOnStream(route, options.body, response)) return;
+    const standing = this.#failing.get(route) ?? (opensSession && request.method === 'GET' ? this.#objections.get(route) : undefined);
+    if (standing) return this.#refusals.answer(standing, request.method, options.body, response);
+    if (!/^\/(plugins|mcp\/[^/]+)$/.test(route)) return void response.writeHead(404).end();
+
     const path = this.#scope.path + route;
     this.#count(route, +1);
-    if (request.method !== 'DELETE') this.#onUse(route, true);
+    if (request.method !== 'DELETE') this.#owner.onUse(route, true);
     try {
       if (request.method === 'POST') {
-        await this.#post(path, options, response);
+        const objection = opensSession ? await this.#owner.objection(route) : undefined;
+        if (opensSession) this.#objections.set(route, objection);
+        if (objection) this.#refusals.answer(objection, request.method, options.body, response);
+        else await this.#post(path, options, response);
       } else if (request.method === 'GET') {
         await this.#listen(path, options, response);
       } else {
@@ -99,7 +115,7 @@ export class Relay {
     } finally {
       this.#count(route, -1);
       if (request.method === 'GET' && gone.signal.aborted) {
-        setTimeout(() => this.#open.get(route) || this.#onUse(route, false), RECONNECT_GRACE).unref();
+        setTimeout(() => this.#open.get(route) || this.#owner.onUse(route, false), RECONNECT_GRACE).unref();
       }
     }
   }

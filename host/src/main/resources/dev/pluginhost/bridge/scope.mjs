@@ -11,6 +11,7 @@ import { NotSent, events, exchange, send } from './http.mjs';
  * @property {string} status
  * @property {string} [error]
  * @property {number} tools how many it lists
+ * @property {boolean} [known] whether it has ever connected, in this run or an earlier one
  * @property {boolean} fromPlugin whether a Java plugin defined it
  * @property {boolean} declined whether OpenCode should connect to it by itself
  */

@@ -28,13 +28,14 @@ async function request(server, method, params, headers) {
   });
   if (!response.ok) return { status: response.status };
   if (response.headers.get('content-type') === 'text/event-stream') say({ streaming: method });
-  sessions[server] ??= { 'mcp-session-id': response.headers.get('mcp-session-id') };
+  if (response.headers.has('mcp-session-id')) sessions[server] ??= { 'mcp-session-id': response.headers.get('mcp-session-id') };
   return JSON.parse((await response.text()).trim().split('data: ').at(-1));
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, server, tool, args, headers } = JSON.parse(line);
-  if (!sessions[server]) await request(server, 'initialize', { protocolVersion: '2025-11-25', capabilities: {} });
-  request(server, 'tools/call', { name: tool, arguments: args, _meta: { progressToken: id } }, headers).then((answer) => say({ ...answer, id }));
+  const handshake = sessions[server] ? {} : await request(server, 'initialize', { protocolVersion: '2025-11-25', capabilities: {} });
+  if (handshake.error) say({ ...handshake, id });
+  else request(server, 'tools/call', { name: tool, arguments: args, _meta: { progressToken: id } }, headers).then((answer) => say({ ...answer, id }));
 }
 await hooks.dispose();

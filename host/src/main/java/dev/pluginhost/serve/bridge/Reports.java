@@ -36,6 +36,7 @@ record Reports(Logins logins) {
               .put("name", server.name())
               .put("status", status.state().label())
               .put("tools", server.routes().size())
+              .put("known", server.offering().isPresent())
               .put(
                   "fromPlugin",
                   entry.isMissingNode()

@@ -96,6 +96,21 @@ class BridgeIT {
   }
 
   @Test
+  void aServerThatHasNeverConnectedFailsWithItsCauseAndComesBackByItself() throws IOException {
+    LocalFakeServer server = world.local("a");
+    server.goDown();
+    JsonLines window = open(Json.object().set("a", server.entry()));
+
+    window.send(command("echo"));
+    assertThat(window.answerTo(lastId).at("/error/message").asText())
+        .contains("the process exited", "plugin-host keeps trying");
+
+    server.comeUp();
+    assertThat(handedBack(window, "a").path("url").asText()).contains("/mcp/a");
+    assertThat(text(window, "echo")).isEqualTo("hi");
+  }
+
+  @Test
   void serversThatNeedALoginStayWithOpenCodeAndSoDoesAllWhenTheHostIsLost() {
     RemoteFakeServer open = world.remote("a");
     ObjectNode mcp = Json.object().set("a", open.entry());

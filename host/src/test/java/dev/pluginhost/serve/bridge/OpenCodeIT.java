@@ -80,6 +80,16 @@ class OpenCodeIT {
   }
 
   @Test
+  void openCode1ListsAServerThatNeverConnectedAsFailed() {
+    install();
+
+    World.Ran ran = isolated(List.of(binary("opencode-linux-x64"), "mcp", "list"));
+
+    assertThat((ran.out() + ran.err()).replaceAll("\\e\\[\\d+m", ""))
+        .contains("a connected", "down failed", "exited with code 1 (plugin-host keeps trying)");
+  }
+
+  @Test
   void openCode2WithCodeMode() {
     JsonNode seen =
         converse(
@@ -97,7 +107,8 @@ class OpenCodeIT {
     assertThat(seen.path("system").asText()).contains("tools.late.echo");
     assertThat(world.project.resolve("mcp-lists"))
         .content()
-        .contains("plugin-host: down is degraded", "exited with code 1");
+        .contains("{\"name\":\"down\",\"status\":{\"status\":\"failed\"", "exited with code 1")
+        .doesNotContain("plugin-host: down", "HTTP 404");
     assertRecovered(seen);
   }
 
@@ -131,7 +142,7 @@ class OpenCodeIT {
     assertThat(hosts.running()).hasSize(1);
   }
 
-  private JsonNode converse(String steps, String npmPackage, String... arguments) {
+  private void install() {
     ObjectNode config = TestFiles.json(MODEL);
     config.putObject("mcp").set("a", configured.entry().put("codemode", false));
     config.withObject("mcp").set("down", TestFiles.json("{'type': 'local', 'command': ['false']}"));
@@ -155,23 +166,37 @@ class OpenCodeIT {
             "FREE_MODELS")
         .forEach(feature -> world.variables.put("OPENCODE_DISABLE_" + feature, "1"));
     assertThat(Jar.run(world, Jar.command(world, "install", "opencode")).exitCode()).isZero();
-    afterInstalling.run();
+  }
 
+  private JsonNode converse(String steps, String npmPackage, String... arguments) {
+    install();
+    afterInstalling.run();
     List<String> command =
         Lists.newArrayList(
-            "unshare", "-rn", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh", "node");
-    command.add(ROOT + "/host/src/test/resources/dev/pluginhost/bridge/conversation.mjs");
-    command.add(steps);
-    command.add(ROOT + "/src/node/node_modules/" + npmPackage + "/bin/opencode");
+            "node",
+            ROOT + "/host/src/test/resources/dev/pluginhost/bridge/conversation.mjs",
+            steps,
+            binary(npmPackage));
     command.addAll(List.of(arguments));
     command.addAll(List.of("--title", "test", "go"));
-    ProcessBuilder isolated = new ProcessBuilder(command).directory(world.project.toFile());
-    isolated.environment().clear();
-    isolated.environment().putAll(world.variables);
-    World.Ran ran = Jar.run(world, isolated);
-    assertThat(ran.exitCode()).as(ran.err()).isZero();
+    World.Ran ran = isolated(command);
     assertThat(ran.json().path("results")).as(ran.err()).isNotEmpty();
     printed = ran.err();
     return ran.json();
+  }
+
+  private World.Ran isolated(List<String> command) {
+    ProcessBuilder isolated =
+        new ProcessBuilder("unshare", "-rn", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh");
+    isolated.command().addAll(command);
+    isolated.directory(world.project.toFile()).environment().clear();
+    isolated.environment().putAll(world.variables);
+    World.Ran ran = Jar.run(world, isolated);
+    assertThat(ran.exitCode()).as(ran.err()).isZero();
+    return ran;
+  }
+
+  private static String binary(String npmPackage) {
+    return ROOT + "/src/node/node_modules/" + npmPackage + "/bin/opencode";
   }
 }

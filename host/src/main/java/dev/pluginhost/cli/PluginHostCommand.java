@@ -11,6 +11,7 @@ import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.demo.DemoCommand;
 import dev.pluginhost.cli.install.InstallCommand;
 import dev.pluginhost.cli.install.UninstallCommand;
+import dev.pluginhost.cli.logs.LogsCommand;
 import dev.pluginhost.cli.plugins.PluginCommand;
 import dev.pluginhost.cli.servers.McpCommand;
 import dev.pluginhost.cli.tools.CallCommand;
@@ -54,6 +55,7 @@ public final class PluginHostCommand implements Shell.Holder {
           .put("plugin", PluginCommand.class)
           .put("tools", ToolsCommand.class)
           .put("call", CallCommand.class)
+          .put("logs", LogsCommand.class)
           .put("config", ConfigCommand.class)
           .put("doctor", DoctorCommand.class)
           .put("trust", TrustCommand.class)

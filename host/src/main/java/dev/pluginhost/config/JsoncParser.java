@@ -97,7 +97,7 @@ final class JsoncParser {
                 + MAX_DEPTH
                 + " levels, or a key or number is too long");
       } catch (JsonProcessingException e) {
-        throw fault(requireNonNullElse(e.getLocation(), parser.currentLocation()), reason(e));
+        throw fault(requireNonNullElse(e.getLocation(), parser.currentLocation()), Json.reason(e));
       }
     } catch (IOException e) {
       throw new ConfigException(source + ": " + Text.of(e));
@@ -169,14 +169,6 @@ final class JsoncParser {
 
   private Origin origin(JsonParser parser) {
     return new Origin(source, parser.currentTokenLocation().getLineNr());
-  }
-
-  /** Jackson's reason without its advice to programmers, or a token that may be a secret. */
-  private static String reason(JsonProcessingException e) {
-    String message = String.valueOf(e.getOriginalMessage());
-    return message.startsWith("Unrecognized token")
-        ? "expected a value; text needs double quotes"
-        : message.replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*|: enable `.*", "");
   }
 
   private ConfigException fault(JsonLocation at, String problem) {

@@ -223,7 +223,11 @@ final class PluginSlot {
         start,
         offer -> queue.execute(() -> succeeded(instance)),
         failure -> {
-          log.debug("Loading {} ended with", instance.id(), failure);
+          if (instance.source().kind() == PluginKind.JAVA) {
+            Failures.logStack(instance.id(), "Loading it", failure);
+          } else {
+            log.debug("Loading {} ended with", instance.id(), failure);
+          }
           String reason = Failures.describe(failure);
           queue.execute(() -> failed(instance, reason, failure instanceof UnavailableException));
         });
@@ -294,7 +298,12 @@ final class PluginSlot {
     runningFingerprint = found.fingerprint();
     toolCalls = new CallLimit("calls");
     hookCalls = new CallLimit("hook calls");
-    log.info("{} plugin {} from {}", replaced == null ? "Loaded" : "Reloaded", id(), location());
+    log.info(
+        "{} plugin {} from {}{}",
+        replaced == null ? "Loaded" : "Reloaded",
+        id(),
+        location(),
+        id().equals(source().id()) ? "" : ", found as " + source().id());
     owner.changed();
     if (replaced != null) {
       replaced.retire();

@@ -123,6 +123,7 @@ final class SlotCalls {
   }
 
   private static Reply failure(Kind kind, String name, String plugin, Throwable thrown) {
+    Failures.logStack(plugin, name, thrown);
     Optional<Undelivered> outcome = CallFailure.outcomeOf(thrown);
     String verb = outcome.equals(Optional.of(Undelivered.NOT_RUN)) ? "did not run" : "failed";
     String text =

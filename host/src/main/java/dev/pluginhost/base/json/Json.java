@@ -79,7 +79,8 @@ public final class Json {
   /** JSON allows half a surrogate pair in a key. Jackson does only where it is not escaped. */
   private static JsonNode despiteLoneSurrogateInKey(
       JsonParseException refusal, Supplier<String> json) throws IOException {
-    if (!reason(refusal).contains("surrogate") || !reason(refusal).contains("field name")) {
+    String message = String.valueOf(refusal.getOriginalMessage());
+    if (!message.contains("surrogate") || !message.contains("field name")) {
       throw refusal;
     }
     String unescaped =
@@ -95,11 +96,11 @@ public final class Json {
     }
   }
 
-  /** Why parsing failed, without the excerpt of the input that the exception's message has. */
+  /** Why parsing failed, in plain words and without any of the input. */
   public static String reason(IOException failure) {
     return String.valueOf(
         failure instanceof JsonProcessingException json
-            ? json.getOriginalMessage()
+            ? SyntaxFaults.describe(json)
             : failure.getMessage());
   }
 

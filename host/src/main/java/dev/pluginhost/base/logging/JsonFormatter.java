@@ -1,6 +1,7 @@
 package dev.pluginhost.base.logging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
@@ -22,13 +23,15 @@ public final class JsonFormatter extends Formatter {
 
   @Override
   public String format(LogRecord entry) {
+    String message =
+        String.valueOf(formatMessage(entry)).lines().map(Text::oneLine).collect(joining("\n"));
     // Masked before it is encoded, which would change a secret that holds a quote.
     ObjectNode json =
         Json.object()
             .put("time", entry.getInstant().truncatedTo(ChronoUnit.MILLIS).toString())
             .put("level", Ascii.toLowerCase(LineFormatter.label(entry.getLevel()).strip()))
             .put("logger", entry.getLoggerName())
-            .put("message", secrets.mask(Text.oneLine(String.valueOf(formatMessage(entry)))));
+            .put("message", secrets.mask(message));
     if (entry.getThrown() != null) {
       json.put("stack", secrets.mask(Throwables.getStackTraceAsString(entry.getThrown())));
     }

@@ -1,5 +1,7 @@
 package dev.pluginhost.base.logging;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Throwables;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
@@ -7,11 +9,15 @@ import java.time.temporal.ChronoUnit;
 import java.util.logging.Formatter;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import java.util.stream.Stream;
 
 /**
- * One line per entry, with secrets masked. Only a stack trace follows on further, indented lines.
+ * Text with secrets masked. An entry's further lines, such as a stack, are indented, so that none
+ * can pass for an entry.
  */
 public final class LineFormatter extends Formatter {
+  public static final String INDENT = "    ";
+
   private final Secrets secrets;
 
   public LineFormatter(Secrets secrets) {
@@ -20,18 +26,18 @@ public final class LineFormatter extends Formatter {
 
   @Override
   public String format(LogRecord entry) {
-    StringBuilder text = new StringBuilder();
-    text.append(entry.getInstant().truncatedTo(ChronoUnit.MILLIS))
-        .append(' ')
-        .append(label(entry.getLevel()))
-        .append(' ');
-    text.append(clean(String.valueOf(formatMessage(entry)))).append(System.lineSeparator());
-    if (entry.getThrown() != null) {
-      Throwables.getStackTraceAsString(entry.getThrown())
-          .lines()
-          .forEach(line -> text.append("    ").append(clean(line)).append(System.lineSeparator()));
-    }
-    return text.toString();
+    String stack =
+        entry.getThrown() == null ? "" : Throwables.getStackTraceAsString(entry.getThrown());
+    return Stream.concat(String.valueOf(formatMessage(entry)).lines(), stack.lines())
+        .map(this::clean)
+        .collect(
+            joining(
+                System.lineSeparator() + INDENT,
+                entry.getInstant().truncatedTo(ChronoUnit.MILLIS)
+                    + " "
+                    + label(entry.getLevel())
+                    + " ",
+                System.lineSeparator()));
   }
 
   private String clean(String text) {

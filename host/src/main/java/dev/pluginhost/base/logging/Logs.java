@@ -28,6 +28,12 @@ import java.util.logging.StreamHandler;
  * processes share a folder.
  */
 public final class Logs {
+  /** How the names of the host's own files begin. */
+  public static final String HOST_FILES = "host-";
+
+  /** How the names of the files with {@link ServerOutput} begin. */
+  public static final String SERVER_FILES = "servers-";
+
   private static final int FILE_BYTES = 5 << 20;
   private static final int FILES = 3;
 
@@ -57,7 +63,8 @@ public final class Logs {
   /** Logs to stderr, and to the log folder in {@code state}. */
   public static void installForHost(Level level, Formatter format, Path state) {
     install(level, format);
-    fileHandler(state, format).ifPresent(Logger.getLogger("")::addHandler);
+    hostFiles(state, format).ifPresent(Logger.getLogger("")::addHandler);
+    Runnable unused = keepServerOutput(state, format);
   }
 
   private static void install(Level level, Formatter format) {
@@ -75,7 +82,40 @@ public final class Logs {
 
   /** Logs to the log folder in {@code state} and nowhere else, until the result is run. */
   public static Runnable divertToFiles(Formatter format, Path state) {
-    return divertTo(fileHandler(state, format).stream().toList());
+    Runnable restoreHost = divertTo(hostFiles(state, format).stream().toList());
+    Runnable restoreServers = keepServerOutput(state, format);
+    return () -> {
+      restoreServers.run();
+      restoreHost.run();
+    };
+  }
+
+  private static Runnable keepServerOutput(Path state, Formatter format) {
+    Handler files =
+        new BackgroundHandler(new LazyHandler(() -> fileHandler(state, SERVER_FILES, format)));
+    Logger output = serverOutput();
+    configured.add(output);
+    output.setLevel(Level.FINE);
+    output.setUseParentHandlers(false);
+    // In these files it is no detail.
+    output.setFilter(
+        entry -> {
+          entry.setLevel(Level.INFO);
+          return true;
+        });
+    output.addHandler(files);
+    return () -> {
+      output.removeHandler(files);
+      output.setFilter(null);
+      output.setUseParentHandlers(true);
+      output.setLevel(null);
+      configured.remove(output);
+      files.close();
+    };
+  }
+
+  private static Logger serverOutput() {
+    return Logger.getLogger(ServerOutput.class.getName());
   }
 
   /** Logs to {@code handlers} and nowhere else, until the result is run, which closes them. */
@@ -103,9 +143,13 @@ public final class Logs {
     return state.resolve("logs");
   }
 
-  private static Optional<Handler> fileHandler(Path state, Formatter format) {
+  private static Optional<Handler> hostFiles(Path state, Formatter format) {
+    return fileHandler(state, HOST_FILES, format).map(BackgroundHandler::new);
+  }
+
+  private static Optional<Handler> fileHandler(Path state, String prefix, Formatter format) {
     try {
-      Handler file = openFiles(state, format);
+      Handler file = openFiles(state, prefix, format);
       file.setErrorManager(
           new ErrorManager() {
             @Override
@@ -113,17 +157,19 @@ public final class Logs {
               WriteFailures.report(state, failure);
             }
           });
-      return Optional.of(new BackgroundHandler(file));
+      return Optional.of(file);
     } catch (IOException e) {
       WriteFailures.report(state, e);
       return Optional.empty();
     }
   }
 
-  static Handler openFiles(Path state, Formatter format) throws IOException {
+  static Handler openFiles(Path state, String prefix, Formatter format) throws IOException {
     String pattern =
         PrivateFiles.createDirectories(folder(state)).toString().replace("%", "%%")
-            + "/host-%u.%g.log";
+            + "/"
+            + prefix
+            + "%u.%g.log";
     Handler file = utf8(new FileHandler(pattern, FILE_BYTES, FILES, true));
     file.setFormatter(format);
     return file;
@@ -132,6 +178,7 @@ public final class Logs {
   /** Waits a moment for what has been logged to be written. */
   public static void flush() {
     Arrays.stream(Logger.getLogger("").getHandlers()).forEach(Handler::flush);
+    Arrays.stream(serverOutput().getHandlers()).forEach(Handler::flush);
   }
 
   private static Handler utf8(Handler handler) {

@@ -8,7 +8,11 @@ import java.util.regex.Pattern;
 
 /** Makes text fit to show to a person. */
 public final class Text {
-  private static final Pattern TERMINAL_SEQUENCE = Pattern.compile("\\e\\[[0-9;?]*[ -/]*[@-~]");
+  /** ECMA-48's control sequences, such as colours; its commands, such as links; and the rest. */
+  private static final Pattern TERMINAL_SEQUENCE =
+      Pattern.compile(
+          "(?:\\e\\[|\\x9B)[0-?]*+[ -/]*+[@-~]|\\e][^\\a\\e\\n]*+(?:\\a|\\e\\\\)|\\e[ -/]*+[0-~]");
+
   private static final Pattern LINE_BREAK = Pattern.compile("\\R\\s*+");
   private static final Pattern CONTROL =
       Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t]]");
@@ -19,8 +23,12 @@ public final class Text {
 
   /** Foreign text on one line, unable to forge a log entry or steer a terminal. */
   public static String oneLine(String text) {
-    String plain = TERMINAL_SEQUENCE.matcher(text).replaceAll("");
-    return CONTROL.matcher(LINE_BREAK.matcher(plain).replaceAll(" | ")).replaceAll(" ");
+    return CONTROL.matcher(LINE_BREAK.matcher(unstyled(text)).replaceAll(" | ")).replaceAll(" ");
+  }
+
+  /** Without what is meant for a terminal, such as colours. */
+  public static String unstyled(String text) {
+    return TERMINAL_SEQUENCE.matcher(text).replaceAll("");
   }
 
   public static String shorten(String text, int length) {

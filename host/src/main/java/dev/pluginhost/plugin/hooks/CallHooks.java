@@ -182,7 +182,11 @@ public final class CallHooks implements AutoCloseable {
     Futures.whenDone(
         work,
         value -> outcome.complete(onValue.apply(value)),
-        failure -> outcome.complete(onFailure.apply(hooks.get(reached.get()).plugin(), failure)));
+        failure -> {
+          String plugin = hooks.get(reached.get()).plugin();
+          Failures.logStack(plugin, "Its hook for " + invocation.tool(), failure);
+          outcome.complete(onFailure.apply(plugin, failure));
+        });
     return outcome;
   }
 

@@ -259,6 +259,7 @@ public final class Connection {
   void note(String line) {
     lastWords.add(line);
     target.output.add(line);
+    target.log.print(line);
   }
 
   void warn(String problem) {
@@ -308,17 +309,25 @@ public final class Connection {
     if (verdict instanceof SendOutcome.NotSent notSent) {
       entry.outcome.complete(new Outcome.NotSent(lose(failure(notSent.reason()))));
     } else if (verdict instanceof SendOutcome.MaybeSent maybeSent) {
-      entry.outcome.complete(new Outcome.Unknown(failure(maybeSent.reason())));
+      entry.outcome.complete(new Outcome.Unknown(logged(entry, failure(maybeSent.reason()))));
     } else if (verdict instanceof SendOutcome.Refused refused) {
       if (entry.agent.isEmpty()) {
         // Not for calls, or steady traffic would spare a server that refuses all of it any probe.
         heard();
       }
-      entry.outcome.complete(new Outcome.Refused(failure(refused.reason())));
+      entry.outcome.complete(new Outcome.Refused(logged(entry, failure(refused.reason()))));
     } else {
       entry.written = true;
       giveUpIfEnded(entry);
     }
+  }
+
+  /** A remote server prints nothing, so this is all that its log can show of a failed request. */
+  private Failure logged(RequestTable.Entry entry, Failure failure) {
+    if (!closed.get()) {
+      target.log.print(entry.method + " failed: " + failure.cause());
+    }
+    return failure;
   }
 
   private void giveUpIfEnded(RequestTable.Entry entry) {

@@ -36,7 +36,7 @@ public final class Connector {
 
   /** {@code root} is the directory that the server is given as its root. */
   public Target target(Launch launch, TransportProvider provider, Path root) {
-    return new Target(launch, provider, root, secrets);
+    return new Target(launch, provider, root, secrets, scheduler);
   }
 
   /** A connection that does nothing until it is started. */

@@ -20,10 +20,13 @@ public record Failure(
     return new Failure(cause, OptionalInt.empty(), List.of(), false, Duration.ZERO);
   }
 
-  /** Cause and last words, on one line. */
+  /** Cause and last words. Several lines stay lines, since they may be a stack or a code frame. */
   public String describe() {
     return lastWords.isEmpty()
         ? cause
-        : cause + "; its last output: " + String.join(" | ", lastWords);
+        : cause
+            + "; its last output:"
+            + (lastWords.size() == 1 ? " " : "\n")
+            + String.join("\n", lastWords);
   }
 }

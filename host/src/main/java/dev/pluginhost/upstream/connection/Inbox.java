@@ -134,7 +134,7 @@ final class Inbox {
           connection.broadcast(method, Modern.withoutMeta(params, Modern.SUBSCRIPTION));
       default -> {
         if (method.equals(LogLevel.NOTIFICATION)) {
-          noise(Json.bytes(params));
+          noise(asLine(params).getBytes(UTF_8));
           connection.broadcast(method, params);
         }
         requests.causes(during).stream()
@@ -181,6 +181,14 @@ final class Inbox {
             new Outcome.Unknown(
                 connection.failure(
                     "the server's answer is not readable JSON: " + Json.reason(cause))));
+  }
+
+  private static String asLine(ObjectNode logged) {
+    JsonNode data = logged.path("data");
+    return logged.path("level").asText()
+        + (logged.has("logger") ? " " + logged.path("logger").asText() : "")
+        + ": "
+        + (data.isTextual() ? data.asText() : new String(Json.bytes(data), UTF_8));
   }
 
   private void noise(byte[] bytes) {

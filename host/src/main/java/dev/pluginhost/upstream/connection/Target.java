@@ -2,7 +2,9 @@ package dev.pluginhost.upstream.connection;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.transport.TransportProvider;
+import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.logging.ServerOutput;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.config.Launch;
 import dev.pluginhost.config.Setting;
@@ -18,6 +20,7 @@ public final class Target {
   final Launch launch;
   final TransportProvider provider;
   final OutputTail output;
+  final ServerOutput log;
   private final Path root;
 
   /** Spares a legacy server the probe for the modern revision, which some do not survive. */
@@ -25,11 +28,13 @@ public final class Target {
 
   volatile Habits habits = new Habits();
 
-  Target(Launch launch, TransportProvider provider, Path root, Secrets secrets) {
+  Target(
+      Launch launch, TransportProvider provider, Path root, Secrets secrets, Scheduler scheduler) {
     this.launch = launch;
     this.provider = provider;
     this.root = root;
     this.output = new OutputTail(KEPT_OUTPUT_LINES, secrets);
+    this.log = new ServerOutput(launch.name(), () -> scheduler.elapsed().toNanos());
   }
 
   /** The server's last lines of output, across its restarts. */

@@ -25,7 +25,7 @@ class JsonFormatterTest {
     JsonNode json = Json.parse(line);
     assertThat(json.path("level").asText()).isEqualTo("warn");
     assertThat(json.path("logger").asText()).isEqualTo("dev.pluginhost.x");
-    assertThat(json.path("message").asText()).isEqualTo("é said \"} | {\" and ***");
+    assertThat(json.path("message").asText()).isEqualTo("é said \"}\n{\" and ***");
     assertThat(json.path("stack").asText()).startsWith("java.io.IOException: with ***");
   }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LogLimitsTest {
   @Test
   void theOldestFileMakesWay(@TempDir Path state) throws IOException {
-    Handler files = Logs.openFiles(state, new SimpleFormatter());
+    Handler files = Logs.openFiles(state, Logs.HOST_FILES, new SimpleFormatter());
     for (int i = 0; i < 17; i++) {
       files.publish(new LogRecord(Level.INFO, "entry " + i + " " + "x".repeat(1 << 20)));
     }

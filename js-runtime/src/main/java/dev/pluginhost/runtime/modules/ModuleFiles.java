@@ -104,7 +104,7 @@ public final class ModuleFiles {
       return JSON_WITH_COMMENTS.readTree(read(path));
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-      throw new ModuleException(errorCode, path + ":" + line + ": " + e.getOriginalMessage());
+      throw new ModuleException(errorCode, path + ":" + line + ": this is not valid JSON");
     }
   }
 

@@ -27,7 +27,7 @@ public record Dependencies(String label, Map<String, String> ranges) {
       try {
         manifest = Json.parse(Files.readAllBytes(file));
       } catch (JsonProcessingException e) {
-        throw new IOException(file + " is not valid JSON: " + e.getOriginalMessage(), e);
+        throw new IOException(file + " is not valid JSON: " + Json.reason(e), e);
       }
       for (String field : List.of("devDependencies", "dependencies")) {
         manifest

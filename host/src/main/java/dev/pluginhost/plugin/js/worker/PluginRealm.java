@@ -2,10 +2,10 @@ package dev.pluginhost.plugin.js.worker;
 
 import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.logging.OutputLimiter;
 import dev.pluginhost.base.platform.FileStamp;
 import dev.pluginhost.plugin.js.protocol.Frame;
 import dev.pluginhost.plugin.js.protocol.Frame.Kind;
-import dev.pluginhost.plugin.js.protocol.OutputLimiter;
 import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.runtime.JsEngine;
 import dev.pluginhost.runtime.Realm;

@@ -2,17 +2,40 @@
 import { log } from './host.js';
 import { load } from './lazy.js';
 
+const MAX_CAUSES = 10;
+
 /** @param {any} thrown @returns {string} */
 export function messageOf(thrown) {
   if (typeof thrown?.message === 'string' && thrown.message) return thrown.message;
   return Object(thrown) === thrown && !(thrown instanceof Error) ? load('node:util').inspect(thrown) : String(thrown);
 }
 
+/** The nearest frame of the plugin's own code. @param {any} thrown */
+function ownFrame(thrown) {
+  const frames = String(thrown?.stack ?? '').match(/^\s+at .*:\d+:\d+\)?$/gm) ?? [];
+  return frames.find((frame) => !/\$bundled|runtime:|<builtin>/.test(frame));
+}
+
+/** The stacks of an error and its causes, leaving out those that never touched the plugin's code. @param {any} thrown */
+function stacksOf(thrown) {
+  const stacks = [];
+  for (let error = thrown, depth = 0; error && depth < MAX_CAUSES; error = error.cause, depth++) {
+    const message = messageOf(error);
+    if (ownFrame(error)) stacks.push(String(error.stack).includes(message) ? error.stack : `${message}\n${error.stack}`);
+  }
+  return stacks.join('\nCaused by: ');
+}
+
+/** Logs the whole stack, of which a caller gets one frame. @param {string} what @param {unknown} thrown */
+export function logStack(what, thrown) {
+  const stacks = stacksOf(thrown);
+  if (stacks) log('info', `${what} threw: ${stacks}`);
+}
+
 /** The message, and the nearest place in the plugin's own code. @param {any} thrown */
 export function messageWithPlace(thrown) {
   const message = messageOf(thrown);
-  const frames = String(thrown?.stack ?? '').match(/^\s+at .*:\d+:\d+\)?$/gm) ?? [];
-  const own = frames.find((frame) => !/\$bundled|runtime:|<builtin>/.test(frame));
+  const own = ownFrame(thrown);
   return own && !(thrown instanceof SyntaxError && /:\d+:\d+/.test(message)) ? `${message} (${own.trim()})` : message;
 }
 
@@ -21,6 +44,6 @@ export async function attempt(what, action) {
   try {
     await action();
   } catch (thrown) {
-    log('warn', `${what} failed: ${messageWithPlace(thrown)}`);
+    log('warn', `${what} failed: ${stacksOf(thrown) || messageOf(thrown)}`);
   }
 }

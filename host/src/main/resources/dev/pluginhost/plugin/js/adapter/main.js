@@ -1,6 +1,6 @@
 // Runs in each plugin's realm: loads the plugin, and answers the host on its behalf.
 import { Call, calls, currentCall } from './calls.js';
-import { attempt, messageOf, messageWithPlace } from './errors.js';
+import { attempt, logStack, messageOf, messageWithPlace } from './errors.js';
 import { isHook, runHook } from './hooks.js';
 import * as host from './host.js';
 import { loadPlugin } from './load.js';
@@ -105,6 +105,7 @@ async function answer(request, attachments) {
     if (isHook(method)) host.answer(id, await runHook(plugin, request, attachments));
     else host.send({ id, result: (await METHODS[method](params, id)) ?? null });
   } catch (thrown) {
+    logStack(isHook(method) ? `Its ${method} hook` : (params?.name ?? `Its ${method}`), thrown);
     host.send({ id, error: messageOf(thrown) });
   }
 }

@@ -1,11 +1,14 @@
-package dev.pluginhost.plugin.js.protocol;
+package dev.pluginhost.base.logging;
 
 import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** Passes on what a plugin prints, line by line, at a rate that leaves the host's log usable. */
+/**
+ * Passes on what a plugin or a server prints, line by line, at a rate that leaves the host's log
+ * usable.
+ */
 public final class OutputLimiter {
   private static final int MAX_LINE = 8000;
   private static final int LINES_PER_WINDOW = 1000;

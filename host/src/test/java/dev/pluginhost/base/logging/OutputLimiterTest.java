@@ -1,4 +1,4 @@
-package dev.pluginhost.plugin.js.protocol;
+package dev.pluginhost.base.logging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,6 +2,7 @@ package dev.pluginhost.runtime.modules;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.runtime.Builtins;
@@ -13,9 +14,11 @@ import dev.pluginhost.runtime.modules.Resolver.Mode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.graalvm.polyglot.Source;
 import org.graalvm.polyglot.Value;
@@ -44,6 +47,12 @@ public final class ModuleLoader implements ModuleSystem {
 
   /** By their text and by their location. GraalJS asks about each module several times. */
   private final Map<String, ModuleId> resolved = new HashMap<>();
+
+  /** The import that first asked for each module. */
+  private final Map<ModuleId, ModulePath> firstImports = new HashMap<>();
+
+  /** The CommonJS modules that threw as they were imported. */
+  private final Set<ModuleId> failed = new HashSet<>();
 
   private @Nullable Realm realm;
   private @Nullable Value script;
@@ -82,8 +91,9 @@ public final class ModuleLoader implements ModuleSystem {
 
   private String canonical(ModulePath path) throws ModuleException {
     String importer = requireNonNullElse(path.importer(), "");
+    ModuleId module;
     try {
-      return resolve(path.specifier(), importer, Mode.IMPORT).location();
+      module = resolve(path.specifier(), importer, Mode.IMPORT);
     } catch (ModuleException e) {
       if (path.importer() == null) {
         // GraalJS asks about a URL twice, and names the importer only the second time.
@@ -100,6 +110,30 @@ public final class ModuleLoader implements ModuleSystem {
               .formatted(LOADER, quote(e.code()), quote(String.valueOf(e.getMessage())));
       return register(new ModuleId.Generated(nextGeneratedName(), code)).location();
     }
+    if (path.importer() != null) {
+      ModulePath first = firstImports.computeIfAbsent(module, unused -> path);
+      if (failed.contains(module) && !importer.equals(first.importer())) {
+        module = register(new ModuleId.Generated(nextGeneratedName(), rethrowing(module, path)));
+      }
+    }
+    return module.location();
+  }
+
+  /**
+   * A module that throws what a CommonJS module threw, for GraalJS would keep only the message of a
+   * failure to read one. It has the names that its importer takes, or linking would fail first.
+   */
+  private String rethrowing(ModuleId module, @Nullable ModulePath asked) throws ModuleException {
+    Optional<List<String>> names =
+        asked != null && resolved.get(asked.importer()) instanceof ModuleId.InFile importer
+            ? sources.namesTaken(importer.path(), asked.specifier())
+            : Optional.of(List.of());
+    if (names.isEmpty()) {
+      throw script().invokeMember("failureAsText", module.text()).throwException();
+    }
+    String exports = names.get().stream().map(name -> "_ as " + quote(name)).collect(joining(","));
+    return "throw %s.failureOf(%s);var _;export{%s};"
+        .formatted(LOADER, quote(module.text()), exports);
   }
 
   private ModuleId register(ModuleId module) {
@@ -148,6 +182,10 @@ public final class ModuleLoader implements ModuleSystem {
     }
     // As in Bun, the module runs now, so that whatever it exports can be imported by name.
     Value names = script().invokeMember("exportNames", module.text(), toScript(file, source));
+    if (names.isNull()) {
+      failed.add(module);
+      return rethrowing(module, firstImports.get(module));
+    }
     List<String> exported = new ArrayList<>();
     for (long i = 0; i < names.getArraySize(); i++) {
       exported.add(names.getArrayElement(i).asString());

@@ -1,10 +1,15 @@
 package dev.pluginhost.runtime.modules;
 
 import com.oracle.js.parser.ParserException;
+import com.oracle.js.parser.ir.Module;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.graalvm.polyglot.PolyglotException;
 import org.graalvm.polyglot.SourceSection;
 import org.graalvm.polyglot.Value;
@@ -66,6 +71,27 @@ final class ModuleSources {
     return Pattern.compile("from\\s*[\"']" + name).matcher(ModuleFiles.read(file)).find()
         && parse(file, javaScript(file)).module().getRequestedModules().stream()
             .anyMatch(request -> request.specifier().toString().equals(specifier));
+  }
+
+  /**
+   * The names that the file takes from the specifier; empty if it takes all with {@code export *}.
+   */
+  Optional<List<String>> namesTaken(Path file, String specifier) throws ModuleException {
+    Module module = parse(file, javaScript(file)).module();
+    Predicate<Module.ModuleRequest> meant = it -> it.specifier().toString().equals(specifier);
+    if (module.getStarExportEntries().stream().anyMatch(it -> meant.test(it.getModuleRequest()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Stream.concat(
+                module.getImportEntries().stream()
+                    .filter(it -> meant.test(it.getModuleRequest()))
+                    .map(it -> it.getImportName().toString()),
+                module.getIndirectExportEntries().stream()
+                    .filter(it -> meant.test(it.getModuleRequest()))
+                    .map(it -> it.getImportName().toString()))
+            .distinct()
+            .toList());
   }
 
   /** As in Node, what compiles as CommonJS is CommonJS, unless its name or its package differs. */

@@ -22,6 +22,8 @@
 let host;
 /** @type {Record<string, Module>} */
 const cache = Object.create(null);
+/** What modules threw as they were imported. @type {Map<string, any>} */
+const failures = new Map();
 
 /** @param {string} file */
 const nameStart = (file) => file.lastIndexOf(file[0] === '/' ? '/' : '\\') + 1;
@@ -138,23 +140,27 @@ function addonStandIn(feature) {
   });
 }
 
-/**
- * On its way to an `import`, an error keeps only its text, so that has to say where it arose.
- * @param {string} id @param {Loaded} loaded
- */
-function runForImport(id, loaded) {
-  try {
-    return run(id, loaded);
-  } catch (/** @type {any} */ thrown) {
-    const frames = String(thrown?.stack).match(/(?<=^\s+)at .*:\d+:\d+\)?$/gm) ?? [];
-    const place = frames.find((frame) => !/\$bundled|runtime:|<builtin>/.test(frame));
-    throw place ? Object.assign(new Error(`${thrown.message} (${place})`), { name: thrown.name }) : thrown;
-  }
+/** For where only an error's text can be passed on, which then has to say where it arose. @param {string} id */
+export function failureAsText(id) {
+  const thrown = failures.get(id);
+  const frames = String(thrown?.stack).match(/(?<=^\s+)at .*:\d+:\d+\)?$/gm) ?? [];
+  const place = frames.find((frame) => !/\$bundled|runtime:|<builtin>/.test(frame));
+  return place ? Object.assign(new Error(`${thrown.message} (${place})`), { name: thrown.name }) : thrown;
 }
 
-/** Runs a module that is about to be imported, unless it has run. @param {string} id @param {Loaded} loaded */
+/**
+ * Runs a module that is about to be imported, unless it has run.
+ * @param {string} id @param {Loaded} loaded
+ * @returns {string[] | null} null if it threw
+ */
 export function exportNames(id, loaded) {
-  const { exports } = cache[id] ?? runForImport(id, loaded);
+  let exports;
+  try {
+    ({ exports } = cache[id] ?? run(id, loaded));
+  } catch (thrown) {
+    failures.set(id, thrown);
+    return null;
+  }
   if (Object(exports) !== exports || Array.isArray(exports)) return [];
   return Object.getOwnPropertyNames(exports).filter((name) => {
     const skipped = name === 'default' || name === '__esModule' || !name.isWellFormed();
@@ -227,6 +233,7 @@ export function install(given) {
       typed,
       builtin: (/** @type {string} */ name) => host.builtin(name),
       exportsOf: (/** @type {string} */ id) => cache[id].exports,
+      failureOf: (/** @type {string} */ id) => failures.get(id),
       defaultOf: (/** @type {any} */ exports) => (exports?.__esModule && 'default' in exports ? exports.default : exports),
     },
   });

@@ -221,8 +221,33 @@ class ModuleLoaderTest {
   void whatCommonJsThrowsReachesItsImporter() throws Exception {
     world.write("bad.cjs", "throw new Error('no licence')");
     assertThatThrownBy(() -> world.run("main.js", "import {x} from './bad.cjs'"))
+        .hasMessage("no licence")
+        .asString()
+        .contains("bad.cjs:1:");
+
+    world.write("all.js", "export * from './bad.cjs'");
+    assertThatThrownBy(() -> world.run("other.js", "import {y} from './all.js'"))
         .hasMessageContaining("no licence")
         .hasMessageContaining("bad.cjs:1:");
+  }
+
+  @Test
+  void anErrorOfCommonJsKeepsItsCodeThroughImport() throws Exception {
+    world.write("needy.cjs", "require('no-such-package')");
+    world.write(
+        "bad.cjs", "throw globalThis.thrown = Object.assign(new RangeError(), {code: 'E1'})");
+    world.write(
+        "first.mjs", "import whole, {x} from './bad.cjs'; import * as all from './bad.cjs'");
+    world.write("second.mjs", "export {y as z} from './bad.cjs'");
+    String main =
+        """
+        const seen = []
+        for (const name of ['needy.cjs', 'first.mjs', 'second.mjs', 'bad.cjs'])
+          await import('./' + name).catch((e) => seen.push(e.code, e === globalThis.thrown))
+        export default seen.join()
+        """;
+    assertThat(world.run("main.js", main))
+        .isEqualTo("MODULE_NOT_FOUND,false,E1,true,E1,true,E1,true");
   }
 
   @Test

@@ -47,9 +47,15 @@ export function cpuSeconds(pid) {
 
 /** The heap after a full collection, which taking a histogram forces. @param {number} pid */
 export async function footprint(pid) {
-  const { stdout } = await promisify(execFile)('jcmd', [String(pid), 'GC.class_histogram'], { maxBuffer: 1 << 26 });
+  // The serial collector moves everything only in every fourth full collection. The others leave dead
+  // objects in place as arrays of ints, which the histogram counts.
+  const totals = [];
+  for (let i = 0; i < 4; i++) {
+    const { stdout } = await promisify(execFile)('jcmd', [String(pid), 'GC.class_histogram'], { maxBuffer: 1 << 26 });
+    totals.push(Number(/^Total\s+\d+\s+(\d+)/m.exec(stdout)?.[1]));
+  }
   return {
-    heapMb: Number(/^Total\s+\d+\s+(\d+)/m.exec(stdout)?.[1]) / 2 ** 20,
+    heapMb: Math.min(...totals) / 2 ** 20,
     threads: fs.readdirSync(`/proc/${pid}/task`).length,
     files: fs.readdirSync(`/proc/${pid}/fd`).length,
   };

@@ -168,16 +168,6 @@ interface Bindings {
       close(): void;
     };
   };
-  webSockets: {
-    open(): {
-      connect(url: string, protocols: string[], headers: string[]): Promise<string>;
-      next(): Promise<{ data: string | Uint8Array<ArrayBuffer>; closeCode: number } | null>;
-      sendText(text: string): void;
-      sendBytes(bytes: Uint8Array): void;
-      sendClose(code: number, reason: string): void;
-      close(): void;
-    };
-  };
   sqlite: {
     open(path: string | null, readOnly: boolean, create: boolean): NativeDatabase;
   };

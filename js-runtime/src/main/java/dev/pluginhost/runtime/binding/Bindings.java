@@ -16,7 +16,6 @@ public final class Bindings {
       case "zlib" -> new ZlibBinding();
       case "sockets" -> new SocketBinding(resources);
       case "http" -> new HttpBinding(resources);
-      case "webSockets" -> new WebSocketBinding(resources);
       case "sqlite" -> new SqliteBinding(resources);
       default -> throw new IllegalArgumentException("No such binding: " + name);
     };

@@ -97,10 +97,12 @@ function run(id, { format, filename, content }, parent) {
   module.require = createRequire(filename, module);
   cache[id] = module;
   try {
-    if (format === 'COMMONJS') content.call(module.exports, module.exports, module.require, module, filename, module.path);
+    if (format === 'COMMONJS')
+      content.call(module.exports, module.exports, module.require, module, filename, module.path);
     else if (format === 'ESM') module.exports = requireEsModule(id);
     else if (format === 'JSON') module.exports = JSON.parse(content);
-    else if (format === 'ADDON') module.exports = addonStandIn(`The native addon ${filename.slice(nameStart(filename))}`);
+    else if (format === 'ADDON')
+      module.exports = addonStandIn(`The native addon ${filename.slice(nameStart(filename))}`);
     else module.exports = content;
   } catch (thrown) {
     delete cache[id];
@@ -133,7 +135,8 @@ function addonStandIn(feature) {
   const members = new Map();
   return new Proxy(host.unsupported(feature), {
     get(target, key) {
-      if (typeof key === 'symbol' || key in target || key === 'then' || key === '__esModule') return Reflect.get(target, key);
+      if (typeof key === 'symbol' || key in target || key === 'then' || key === '__esModule')
+        return Reflect.get(target, key);
       if (!members.has(key)) members.set(key, addonStandIn(feature));
       return members.get(key);
     },
@@ -197,7 +200,10 @@ function describe(meta, path, url) {
 /** The file of the nearest function on the stack that belongs to a loaded module. */
 function callingFile() {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites, stackTraceLimit: 4 });
+  Object.assign(Error, {
+    prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites,
+    stackTraceLimit: 4,
+  });
   try {
     const sites = /** @type {any} */ (new Error().stack);
     return sites.map((/** @type {any} */ site) => host.fileOf(site.getFileName() ?? '')).find(Boolean);
@@ -234,7 +240,8 @@ export function install(given) {
       builtin: (/** @type {string} */ name) => host.builtin(name),
       exportsOf: (/** @type {string} */ id) => cache[id].exports,
       failureOf: (/** @type {string} */ id) => failures.get(id),
-      defaultOf: (/** @type {any} */ exports) => (exports?.__esModule && 'default' in exports ? exports.default : exports),
+      defaultOf: (/** @type {any} */ exports) =>
+        exports?.__esModule && 'default' in exports ? exports.default : exports,
     },
   });
   definePerModule('require', createRequire);

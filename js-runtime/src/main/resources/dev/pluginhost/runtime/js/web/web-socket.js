@@ -1,12 +1,16 @@
 const { CloseEvent, ErrorEvent, Event, EventTarget, MessageEvent, defineHandlers } = require('./events.js');
 const { DOMException } = require('./dom-exception.js');
 const { Headers } = require('./headers.js');
+const { WebSocketLink } = require('../internal/http/web-socket-link.js');
 const { asBuffer } = require('../internal/as-buffer.js');
 const { bytesOf } = require('./blob.js');
 const { held } = require('../internal/loop.js');
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
+/** How long a server has to answer a close. */
+const CLOSE_MILLIS = 30_000;
 const ABNORMAL_CLOSURE = 1006;
+const LONGEST_REASON = 123;
 
 class WebSocket extends EventTarget {
   readyState = STATES.CONNECTING;
@@ -15,7 +19,9 @@ class WebSocket extends EventTarget {
   bufferedAmount = 0;
   /** Bun's default. */
   binaryType = 'nodebuffer';
-  #session;
+  #link;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #closeTimer;
 
   /** @param {string | URL} url @param {any} [options] subprotocols, or an object with `protocols` and `headers` */
   constructor(url, options = []) {
@@ -23,30 +29,36 @@ class WebSocket extends EventTarget {
     this.url = new URL(url).href.replace(/^http/, 'ws');
     const { protocols = [], headers = {} } =
       typeof options === 'string' || Array.isArray(options) ? { protocols: options } : options;
-    this.#session = binding('webSockets').open();
-    held(this.#run(this.#session.connect(this.url, [protocols].flat(), [...new Headers(headers)].flat())));
+    if (!/^wss?:/.test(this.url)) throw new DOMException(`Expected a ws: or wss: URL, got ${this.url}`, 'SyntaxError');
+    const extraHeaders = new Headers(headers);
+    this.#link = new WebSocketLink();
+    held(this.#run(this.#link.connect(new URL(this.url), [protocols].flat(), extraHeaders)));
   }
 
   /** @param {Promise<string>} connected */
   async #run(connected) {
     let closure = { code: ABNORMAL_CLOSURE, reason: '' };
+    let failure;
     try {
       this.protocol = await connected;
       if (this.readyState === STATES.CONNECTING) {
         this.readyState = STATES.OPEN;
         this.dispatchEvent(new Event('open'));
       }
-      let message = await this.#session.next();
-      for (; message?.closeCode === 0; message = await this.#session.next()) {
-        this.dispatchEvent(new MessageEvent('message', { data: this.#convert(message.data) }));
-      }
-      if (message) closure = { code: message.closeCode, reason: String(message.data) };
+      closure = await this.#link.receive((data) => {
+        if (this.readyState === STATES.OPEN)
+          this.dispatchEvent(new MessageEvent('message', { data: this.#convert(data) }));
+      });
     } catch (error) {
-      this.#session.close();
-      this.dispatchEvent(new ErrorEvent('error', { error, message: error.message }));
+      failure = error;
     }
+    clearTimeout(this.#closeTimer);
+    this.#link.close();
+    // As in Bun, an open connection that just ends gets only a close event.
+    const dropped = this.readyState !== STATES.CONNECTING && failure?.code === 'ECONNRESET';
     this.readyState = STATES.CLOSED;
-    this.dispatchEvent(new CloseEvent('close', { ...closure, wasClean: closure.code !== ABNORMAL_CLOSURE }));
+    if (failure && !dropped) this.dispatchEvent(new ErrorEvent('error', { error: failure, message: failure.message }));
+    this.dispatchEvent(new CloseEvent('close', { ...closure, wasClean: !failure }));
   }
 
   /** @param {string | Uint8Array<ArrayBuffer>} data */
@@ -59,15 +71,19 @@ class WebSocket extends EventTarget {
   /** @param {unknown} data */
   send(data) {
     if (this.readyState === STATES.CONNECTING) throw new DOMException('Sent before connected.', 'InvalidStateError');
-    if (typeof data === 'string') this.#session.sendText(data);
-    else this.#session.sendBytes(bytesOf(data));
+    const binary = data instanceof ArrayBuffer || data instanceof Blob || ArrayBuffer.isView(data);
+    if (this.readyState === STATES.OPEN) this.#link.send(binary ? bytesOf(data) : String(data));
   }
 
   close(code = 1000, reason = '') {
     if (code !== 1000 && !(code >= 3000 && code <= 4999)) throw new DOMException('invalid code', 'InvalidAccessError');
+    if (Buffer.byteLength(String(reason)) > LONGEST_REASON)
+      throw new DOMException('The reason is too long', 'SyntaxError');
     if (this.readyState >= STATES.CLOSING) return;
+    if (this.readyState === STATES.CONNECTING) this.#link.close();
+    else this.#link.sendClose({ code, reason: String(reason) });
     this.readyState = STATES.CLOSING;
-    this.#session.sendClose(code, reason);
+    this.#closeTimer = setTimeout(() => this.#link.close(), CLOSE_MILLIS);
   }
 }
 defineHandlers(WebSocket.prototype, 'open', 'message', 'error', 'close');

@@ -118,6 +118,11 @@ class MessageReader {
     }
   }
 
+  /** @param {number} length */
+  async readExactly(length) {
+    return Buffer.concat(await Array.fromAsync(this.#readBytes(length)));
+  }
+
   async *#readChunks() {
     for (;;) {
       const digits = /^[0-9a-f]{1,12}(?=\s*(;|$))/i.exec(await this.#readLine())?.[0];

@@ -24,10 +24,16 @@ import java.util.function.Function;
  */
 public final class Arrival {
   private final Project project;
+  private final Selection selection;
   private final Caller caller;
   private final Duration time;
 
   public Arrival(Project project, Caller caller) {
+    this(project, Selection.ALL, caller);
+  }
+
+  Arrival(Project project, Selection selection, Caller caller) {
+    this.selection = selection;
     this.project = project;
     this.caller = caller;
     this.time = project.scheduler().elapsed();
@@ -40,13 +46,16 @@ public final class Arrival {
 
   /** The caller with the deadline of this tool or prompt: its server's, or the project's. */
   Caller forItem(ToolId id, ProjectView view) {
-    return new TrackedCaller(
-        caller,
-        deadline(id.fromPlugin() ? Optional.empty() : Optional.of(view.server(id.owner()))));
+    return id.fromPlugin()
+        ? new TrackedCaller(caller, deadline(Optional.empty()))
+        : forServer(view.server(id.owner()));
   }
 
   Caller forServer(CataloguedServer.View server) {
-    return new TrackedCaller(caller, deadline(Optional.of(server)));
+    Deadline deadline = deadline(Optional.of(server));
+    return selection.server().isPresent()
+        ? new TrackedCaller(caller, deadline)
+        : TrackedCaller.naming(server.name(), caller, deadline);
   }
 
   Deadline deadline(Optional<CataloguedServer.View> server) {
@@ -63,7 +72,6 @@ public final class Arrival {
    */
   CompletableFuture<Reply> once(
       CompletableFuture<ProjectView> ready,
-      Selection selection,
       String method,
       ObjectNode params,
       Function<ProjectView, CompletableFuture<Reply>> route) {

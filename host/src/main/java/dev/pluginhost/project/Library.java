@@ -1,7 +1,6 @@
 package dev.pluginhost.project;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,7 +8,6 @@ import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
-import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.project.catalogue.CataloguedServer;
 import dev.pluginhost.project.catalogue.Offering;
 import dev.pluginhost.project.catalogue.Route;
@@ -23,7 +21,9 @@ import dev.pluginhost.protocol.message.ListKind;
 import dev.pluginhost.protocol.message.Modern;
 import dev.pluginhost.upstream.supervisor.Interest;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -106,28 +106,18 @@ record Library(ProjectView view, Selection selection) {
     return declared;
   }
 
-  String instructions() {
-    return servers().stream()
-        .filter(server -> server.status().state().listsTools())
-        .flatMap(
-            server ->
-                server
-                    .offering()
-                    .map(Offering::instructions)
-                    .filter(text -> !text.isBlank())
-                    .map(
-                        text -> selection.server().isPresent() ? text : headed(server.name(), text))
-                    .stream())
-        .collect(joining("\n\n"));
-  }
-
-  private static String headed(String server, String instructions) {
-    return "# Server "
-        + Text.oneLine(server)
-        + " (its tools and prompts start with "
-        + ToolId.prefixOf(server)
-        + ")\n\n"
-        + instructions.strip();
+  String instructions(int room) {
+    Map<String, String> byServer = new LinkedHashMap<>();
+    for (CataloguedServer.View server : servers()) {
+      server
+          .offering()
+          .map(Offering::instructions)
+          .filter(text -> !text.isBlank() && server.status().state().listsTools())
+          .ifPresent(text -> byServer.put(server.name(), text));
+    }
+    return selection.server().isPresent()
+        ? String.join("", byServer.values())
+        : Instructions.joined(byServer, room);
   }
 
   /** On one server's endpoint any method is that server's business, known to the host or not. */

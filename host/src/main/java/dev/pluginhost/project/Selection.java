@@ -12,14 +12,26 @@ import java.util.stream.Stream;
  *
  * @param server set for one server's own endpoint
  * @param toolPatterns set for a limited token, which gets the matching tools and nothing else
+ * @param behindPrefix whether the agent puts the host's name before each tool's
  */
 record Selection(
-    Optional<String> server, boolean pluginsOnly, Optional<List<String>> toolPatterns) {
-  static final Selection ALL = new Selection(Optional.empty(), false, Optional.empty());
-  static final Selection PLUGINS = new Selection(Optional.empty(), true, Optional.empty());
+    Optional<String> server,
+    boolean pluginsOnly,
+    Optional<List<String>> toolPatterns,
+    boolean behindPrefix) {
+  static final Selection ALL = new Selection(Optional.empty(), false, Optional.empty(), false);
+  static final Selection PLUGINS = new Selection(Optional.empty(), true, Optional.empty(), false);
 
   static Selection of(String server) {
-    return new Selection(Optional.of(server), false, Optional.empty());
+    return new Selection(Optional.of(server), false, Optional.empty(), false);
+  }
+
+  Selection limitedTo(List<String> patterns) {
+    return new Selection(server, pluginsOnly, Optional.of(List.copyOf(patterns)), behindPrefix);
+  }
+
+  Selection withPrefix(boolean behind) {
+    return new Selection(server, pluginsOnly, toolPatterns, behind);
   }
 
   boolean isWholeProject() {
@@ -57,6 +69,7 @@ record Selection(
   /** Names it in what a scope remembers. */
   String label() {
     return server.map(name -> "server " + name).orElse(pluginsOnly ? "plugins" : "all")
-        + toolPatterns.map(patterns -> " " + patterns).orElse("");
+        + toolPatterns.map(patterns -> " " + patterns).orElse("")
+        + (behindPrefix ? " behind a prefix" : "");
   }
 }

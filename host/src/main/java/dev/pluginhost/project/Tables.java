@@ -61,9 +61,15 @@ public final class Tables {
 
   ToolTable of(ListKind kind, Selection selection) {
     // Anybody can name a server, so only those that exist take up room.
-    return selection.server().filter(name -> !servers.containsKey(name)).isPresent()
-        ? build(kind, selection)
-        : built.computeIfAbsent(new Key(kind, selection), key -> build(kind, selection));
+    if (selection.server().filter(name -> !servers.containsKey(name)).isPresent()) {
+      return build(kind, selection);
+    }
+    ToolTable usual =
+        built.computeIfAbsent(
+            new Key(kind, selection.withPrefix(false)), key -> build(kind, selection));
+    return selection.behindPrefix() && kind == ListKind.TOOLS
+        ? built.computeIfAbsent(new Key(kind, selection), key -> usual.behindPrefix())
+        : usual;
   }
 
   /** The table that {@code standIn} makes to be listed in place of a selection's tools. */

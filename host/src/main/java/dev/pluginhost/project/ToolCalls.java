@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 record ToolCalls(Project project, Selection selection) {
   CompletableFuture<Reply> call(ObjectNode params, Caller caller) {
     String name = params.path("name").asText();
-    Arrival arrival = new Arrival(project, caller);
+    Arrival arrival = new Arrival(project, selection, caller);
     CompletableFuture<ProjectView> ready =
         project
             .lastView()
@@ -35,7 +35,6 @@ record ToolCalls(Project project, Selection selection) {
                         view -> canRoute(view, name) || !view.contributions().loading()));
     return arrival.once(
         ready,
-        selection,
         "tools/call",
         params,
         view ->

@@ -52,11 +52,17 @@ public final class Toolbox {
    * Only the tools whose OpenCode names match a pattern, and no prompt, resource or other method.
    */
   public Toolbox limitedTo(List<String> toolPatterns) {
-    return new Toolbox(
-        project,
-        new Selection(
-            selection.server(), selection.pluginsOnly(), Optional.of(List.copyOf(toolPatterns))),
-        search);
+    return new Toolbox(project, selection.limitedTo(toolPatterns), search);
+  }
+
+  /** For an agent that shows the model each tool with the host's name before its own. */
+  public Toolbox behindPrefix() {
+    return new Toolbox(project, selection.withPrefix(true), search);
+  }
+
+  /** The same part of another project. */
+  public Toolbox in(Project other) {
+    return new Toolbox(other, selection, search);
   }
 
   /** With the search tools in place of the list, or not, whatever the setting says. */
@@ -64,13 +70,15 @@ public final class Toolbox {
     return new Toolbox(project, selection, Optional.of(on));
   }
 
-  public CompletableFuture<Greeting> greeting() {
+  /** {@code room} is how many characters of instructions the agent keeps. */
+  public CompletableFuture<Greeting> greeting(int room) {
     CompletableFuture<ProjectView> view =
         selection.server().isPresent()
             ? ready()
             : Futures.then(briefly(ready()), waited -> project.view());
     return Futures.map(
-        view, known -> new Greeting(library(known).capabilities(), library(known).instructions()));
+        view,
+        known -> new Greeting(library(known).capabilities(), library(known).instructions(room)));
   }
 
   /** Waits, for a limited time after the project opened, for tools that are not known yet. */
@@ -122,13 +130,9 @@ public final class Toolbox {
 
   /** Any other request that a server answers. */
   public CompletableFuture<Reply> request(String method, ObjectNode params, Caller caller) {
-    Arrival arrival = new Arrival(project, caller);
+    Arrival arrival = new Arrival(project, selection, caller);
     return arrival.once(
-        reachable(),
-        selection,
-        method,
-        params,
-        view -> library(view).request(method, params, arrival));
+        reachable(), method, params, view -> library(view).request(method, params, arrival));
   }
 
   /**

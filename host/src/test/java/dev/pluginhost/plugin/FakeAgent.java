@@ -7,6 +7,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.protocol.call.Caller;
 import dev.pluginhost.protocol.call.Invocation;
 import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.testing.TestFiles;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -40,6 +41,7 @@ public final class FakeAgent implements Caller {
   @Override
   public CompletableFuture<Reply> elicit(ObjectNode params) {
     questions.add(params.path("message").asText());
-    return completedFuture(new Reply.Result(Json.object().put("action", "accept")));
+    return completedFuture(
+        new Reply.Result(TestFiles.json("{'action': 'accept', 'content': {'allow': true}}")));
   }
 }

@@ -143,7 +143,7 @@ class GuardedCallsTest {
     agent.answerWith(
         question -> {
           questions.add(question.at("/params/message").asText());
-          return json("{'action': 'accept'}");
+          return json("{'action': 'accept', 'content': {'allow': true}}");
         });
     return agent;
   }

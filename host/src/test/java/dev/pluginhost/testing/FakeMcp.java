@@ -132,7 +132,7 @@ public final class FakeMcp {
     ObjectNode result =
         Json.object()
             .put("protocolVersion", params.path("protocolVersion").asText())
-            .put("instructions", "Be kind.");
+            .put("instructions", has("instructions") ? flag("instructions") : "Be kind.");
     result.putObject("capabilities").putObject("tools").put("listChanged", true);
     result.putObject("serverInfo").put("name", "fake").put("version", "1");
     return result;

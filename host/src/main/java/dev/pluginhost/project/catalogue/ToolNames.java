@@ -4,7 +4,11 @@ import dev.pluginhost.base.json.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -16,10 +20,13 @@ final class ToolNames {
   private static final int LONGEST = 64;
   private static final int HASH_LENGTH = 8;
 
-  /** A shortened name keeps its two ends, and leaves room for the prefix that an agent adds. */
+  /** A shortened name keeps its two ends. */
   private static final int HEAD = 15;
 
-  private static final int TAIL = 23;
+  private static final int SHORTENED = 48;
+
+  /** What is left after the longest prefix that an agent adds, {@code mcp__plugin-host__}. */
+  private static final int LONGEST_BEHIND_PREFIX = 46;
 
   private ToolNames() {}
 
@@ -35,11 +42,28 @@ final class ToolNames {
     }
     for (ToolId tool : unnamed) {
       int salt = 0;
-      while (byName.putIfAbsent(hashed(tool, salt), tool) != null) {
+      while (byName.putIfAbsent(hashed(tool, SHORTENED, salt), tool) != null) {
         salt++;
       }
     }
     return byName;
+  }
+
+  /** A new name for each of these that is too long for an agent to put its own prefix before. */
+  static Map<String, String> fitBehindPrefix(SortedMap<String, ToolId> assigned) {
+    Map<String, String> shorter = new HashMap<>();
+    Set<String> taken = new HashSet<>(assigned.keySet());
+    assigned.forEach(
+        (name, tool) -> {
+          if (name.length() > LONGEST_BEHIND_PREFIX) {
+            int salt = 0;
+            while (!taken.add(hashed(tool, LONGEST_BEHIND_PREFIX, salt))) {
+              salt++;
+            }
+            shorter.put(name, hashed(tool, LONGEST_BEHIND_PREFIX, salt));
+          }
+        });
+    return shorter;
   }
 
   /**
@@ -54,12 +78,13 @@ final class ToolNames {
         .thenComparing(ToolId::name);
   }
 
-  private static String hashed(ToolId tool, int salt) {
+  private static String hashed(ToolId tool, int length, int salt) {
     String name = tool.openCodeName();
+    int tail = length - HEAD - HASH_LENGTH - 2;
     String stem =
-        name.length() <= HEAD + 1 + TAIL
+        name.length() <= HEAD + 1 + tail
             ? name
-            : name.substring(0, HEAD) + "_" + name.substring(name.length() - TAIL);
+            : name.substring(0, HEAD) + "_" + name.substring(name.length() - tail);
     String hash =
         Json.digest(
             Json.array().add(tool.fromPlugin()).add(tool.owner()).add(tool.name()).add(salt));

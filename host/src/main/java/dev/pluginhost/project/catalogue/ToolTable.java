@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import dev.pluginhost.base.json.SerializedArray;
 import java.util.Collection;
@@ -26,7 +27,16 @@ public final class ToolTable {
   private final SerializedArray listed;
   private final Supplier<String> digest;
 
+  /** Names that are not listed, and can still be called. */
+  private final Map<String, Route> aliases;
+
   private ToolTable(Map<String, Route> routes, Predicate<ToolId> hidden) {
+    this(routes, Map.of(), hidden);
+  }
+
+  private ToolTable(
+      Map<String, Route> routes, Map<String, Route> aliases, Predicate<ToolId> hidden) {
+    this.aliases = aliases;
     this.routes = routes;
     this.hidden = hidden;
     listed =
@@ -62,9 +72,22 @@ public final class ToolTable {
     return new ToolTable(routes, hidden);
   }
 
+  /** With names that leave room for an agent's own prefix. The long ones can still be called. */
+  public ToolTable behindPrefix() {
+    Map<String, String> shorter =
+        ToolNames.fitBehindPrefix(new TreeMap<>(Maps.transformValues(routes, Route::id)));
+    if (shorter.isEmpty()) {
+      return this;
+    }
+    Map<String, Route> fitted = new TreeMap<>(routes);
+    shorter.forEach(
+        (old, name) -> fitted.put(name, requireNonNull(fitted.remove(old)).listedAs(name)));
+    return new ToolTable(fitted, routes, hidden);
+  }
+
   /** Finds a hidden tool too, so that the refusal can name the rule. */
   public Optional<Route> find(String name) {
-    return Optional.ofNullable(routes.get(name));
+    return Optional.ofNullable(routes.getOrDefault(name, aliases.get(name)));
   }
 
   public boolean isListed(Route route) {

@@ -23,15 +23,21 @@ public interface Caller {
   /** Sends {@code elicitation/create} to the agent. Cancelling withdraws the question. */
   CompletableFuture<Reply> elicit(ObjectNode params);
 
-  /** Puts a yes-or-no question to the person. Cancelling withdraws it. */
+  /**
+   * Puts a yes-or-no question to the person. Cancelling withdraws it. The form requires a field,
+   * since Codex accepts one that does not without asking anybody.
+   */
   default CompletableFuture<Boolean> confirm(String question) {
     ObjectNode params = Json.object().put("message", question);
-    params.putObject("requestedSchema").put("type", "object").putObject("properties");
+    ObjectNode form = params.putObject("requestedSchema").put("type", "object");
+    form.putObject("properties").putObject("allow").put("type", "boolean").put("title", "Allow");
+    form.putArray("required").add("allow");
     return Futures.map(
         elicit(params),
         reply ->
             reply instanceof Reply.Result result
-                && result.value().path("action").asText().equals("accept"));
+                && result.value().path("action").asText().equals("accept")
+                && result.value().at("/content/allow").booleanValue());
   }
 
   /** The way back for a server's questions and messages. */

@@ -15,11 +15,22 @@ public final class TrackedCaller implements Caller {
 
   private final Caller caller;
   private final Deadline deadline;
+  private final Backchannel backchannel;
   private final long number = CALLS.incrementAndGet();
 
   public TrackedCaller(Caller caller, Deadline deadline) {
+    this(caller, deadline, caller.backchannel());
+  }
+
+  private TrackedCaller(Caller caller, Deadline deadline, Backchannel backchannel) {
     this.caller = caller;
     this.deadline = deadline;
+    this.backchannel = backchannel;
+  }
+
+  /** For a call to one of several servers, whose questions then say which. */
+  public static TrackedCaller naming(String server, Caller caller, Deadline deadline) {
+    return new TrackedCaller(caller, deadline, new NamingBackchannel(caller.backchannel(), server));
   }
 
   /** {@code caller} itself if an earlier stage has begun to track the call. */
@@ -50,7 +61,7 @@ public final class TrackedCaller implements Caller {
 
   @Override
   public Backchannel backchannel() {
-    return caller.backchannel();
+    return backchannel;
   }
 
   @Override

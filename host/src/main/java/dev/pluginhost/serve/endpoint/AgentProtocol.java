@@ -97,6 +97,21 @@ final class AgentProtocol {
     return response;
   }
 
+  /** The same once the toolbox is known. Until then the request can be cancelled, too. */
+  CompletableFuture<Optional<JsonNode>> handleWhen(
+      CompletableFuture<Toolbox> toolbox, AgentSession session, JsonNode body, Outlet outlet) {
+    CompletableFuture<Reply> waiting = new CompletableFuture<>();
+    session.track(body.path("id"), waiting, outlet, reason -> {});
+    return toolbox
+        .whenComplete((known, failure) -> waiting.complete(new Reply.Result(Json.object())))
+        .thenCompose(
+            known ->
+                waiting.isCancelled()
+                    ? completedFuture(Optional.<JsonNode>empty())
+                    : handle(session, known, body, outlet))
+        .exceptionally(failure -> Optional.of(responseToFailure(body, Futures.unwrap(failure))));
+  }
+
   /**
    * A modern request over HTTP, where only the {@code owner} of its token tells one agent from
    * another. Cancelling the future cancels it.

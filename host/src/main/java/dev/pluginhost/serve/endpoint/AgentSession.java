@@ -32,6 +32,7 @@ final class AgentSession implements Presence {
   static final String LOGS = "";
 
   final KnownLists lists;
+  final Workspace workspace;
 
   private record Open(CompletableFuture<Reply> reply, Outlet outlet, Consumer<String> cutOff) {}
 
@@ -52,6 +53,7 @@ final class AgentSession implements Presence {
     this.id = id;
     this.capabilities = capabilities;
     this.lists = new KnownLists(resumed);
+    this.workspace = new Workspace(resumed);
   }
 
   String id() {

@@ -2,6 +2,7 @@ package dev.pluginhost.serve.endpoint;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
@@ -16,15 +17,19 @@ import java.util.concurrent.CompletableFuture;
 
 /** What is answered alike in both eras. */
 final class CommonMethods {
+  /** Claude Code cuts a server's instructions there. */
+  private static final int INSTRUCTIONS_FOR_CLAUDE_CODE = 4096;
+
   private CommonMethods() {}
 
   /**
    * The fields that {@code initialize} and {@code server/discover} share. A project that is not
    * served still shakes hands, so that its lists can say why.
    */
-  static CompletableFuture<ObjectNode> greeting(Toolbox toolbox) {
+  static CompletableFuture<ObjectNode> greeting(Toolbox toolbox, JsonNode clientInfo) {
+    boolean cuts = clientInfo.path("name").asText().equals("claude-code");
     return toolbox
-        .greeting()
+        .greeting(cuts ? INSTRUCTIONS_FOR_CLAUDE_CODE : Integer.MAX_VALUE)
         .exceptionallyCompose(
             failure ->
                 Futures.unwrap(failure) instanceof ProjectException refusal

@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.project.Project;
 import dev.pluginhost.project.Toolbox;
+import dev.pluginhost.protocol.call.Backchannel;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.protocol.message.ListKind;
@@ -23,6 +25,7 @@ import dev.pluginhost.serve.http.HttpOptions;
 import dev.pluginhost.serve.http.HttpRoute;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,6 +87,7 @@ public final class HttpEndpoint implements HttpRoute.Group {
                     handler.getKey(),
                     path,
                     projects.handler(
+                        this::workspaceOf,
                         (call, project) ->
                             handler
                                 .getValue()
@@ -95,8 +99,9 @@ public final class HttpEndpoint implements HttpRoute.Group {
 
   /** The server that the path names, or else the whole project. */
   public static Toolbox toolbox(HttpCall call, Project project) {
-    Toolbox toolbox =
-        call.pathParameter("server").map(project::toolbox).orElseGet(project::toolbox);
+    Toolbox whole =
+        call.query("agent").isPresent() ? project.toolbox().behindPrefix() : project.toolbox();
+    Toolbox toolbox = call.pathParameter("server").map(project::toolbox).orElse(whole);
     return switch (call.query("tools").orElse("")) {
       case "" -> toolbox;
       case "search" -> toolbox.searching(true);
@@ -152,8 +157,7 @@ public final class HttpEndpoint implements HttpRoute.Group {
     // Without the answer, which would stay in memory beside its unread bytes.
     CompletableFuture<Void> answered = new CompletableFuture<>();
     call.whenOver(() -> absences.onResponseOver(session, response, answered));
-    return protocol
-        .handle(session, toolbox, body, response)
+    return inWorkspace(call, session, toolbox, body, response)
         .thenAccept(
             answer -> {
               answered.complete(null);
@@ -163,6 +167,47 @@ public final class HttpEndpoint implements HttpRoute.Group {
                 response.accepted();
               }
             });
+  }
+
+  /** No request is served before it is known whose rules and servers apply to it. */
+  private CompletableFuture<Optional<JsonNode>> inWorkspace(
+      HttpCall call, AgentSession session, Toolbox toolbox, JsonNode body, Outlet outlet) {
+    String method = body.path("method").asText();
+    if (method.equals("notifications/roots/list_changed") && needsRoots(call, session)) {
+      session.workspace.onRootsChanged();
+      endStream(session);
+    }
+    if (!AgentProtocol.expectsAnswer(body)
+        || method.equals("initialize")
+        || !needsRoots(call, session)) {
+      return protocol.handle(session, toolbox, body, outlet);
+    }
+    CompletableFuture<Project> project =
+        askForRoots(session, outlet)
+            .thenComposeAsync(
+                known -> projects.scopeOf(call, session.workspace.directory()), executor);
+    return protocol.handleWhen(project.thenApply(toolbox::in), session, body, outlet);
+  }
+
+  private boolean needsRoots(HttpCall call, AgentSession session) {
+    return session.capabilities().has("roots") && projects.isAdrift(call);
+  }
+
+  private CompletableFuture<Void> askForRoots(AgentSession session, Outlet outlet) {
+    return session.workspace.settle(
+        () -> session.ask(Backchannel.ROOTS, Json.object(), outlet),
+        scheduler,
+        () -> endStream(session));
+  }
+
+  private Optional<Path> workspaceOf(HttpCall call) {
+    return call.header(SESSION)
+        .flatMap(id -> sessions.find(call.grant().id(), id))
+        .flatMap(session -> session.workspace.directory());
+  }
+
+  private void endStream(AgentSession session) {
+    streams.getOrDefault(session, Cancellable.NONE).cancel();
   }
 
   private CompletableFuture<Void> answerAlone(HttpCall call, Toolbox toolbox, JsonNode body) {
@@ -211,7 +256,13 @@ public final class HttpEndpoint implements HttpRoute.Group {
     // An agent opens a second stream because its first is dead, where a notice would be lost.
     Cancellable end = () -> over.complete(null);
     Optional.ofNullable(streams.put(session, end)).ifPresent(Cancellable::cancel);
-    Cancellable listening = session.listen(toolbox, stream::offer);
+    boolean lost = session.workspace.isStale() && needsRoots(call, session);
+    Cancellable listening = lost ? Cancellable.NONE : session.listen(toolbox, stream::offer);
+    if (lost) {
+      Futures.whenDone(askForRoots(session, Outlet.of(stream)), end::cancel);
+    } else if (session.workspace.isOtherThan(toolbox.project().directory())) {
+      end.cancel();
+    }
     // The session knows its lists, so the stream that the agent opens next announces what differs.
     projects.whenMisplaced(call, toolbox.project(), end::cancel);
     return over.thenRun(
@@ -228,7 +279,7 @@ public final class HttpEndpoint implements HttpRoute.Group {
     sessions.end(call.grant().id(), call.header(SESSION).orElseThrow());
     session.end("The session was ended before the answer came");
     toolbox.endSession(session.id());
-    streams.getOrDefault(session, Cancellable.NONE).cancel();
+    endStream(session);
     call.respond(HttpStatus.OK_200);
     return completedFuture(null);
   }

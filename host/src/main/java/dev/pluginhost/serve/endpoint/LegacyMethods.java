@@ -49,7 +49,7 @@ record LegacyMethods(AgentSession session, Toolbox toolbox) {
         params.get("capabilities") instanceof ObjectNode declared ? declared : Json.object());
     String offered = params.path("protocolVersion").asText();
     return Futures.map(
-        CommonMethods.greeting(toolbox),
+        CommonMethods.greeting(toolbox, params.path("clientInfo")),
         result -> {
           session.lists.noteAll(toolbox);
           return new Reply.Result(

@@ -78,7 +78,9 @@ record ModernMethods(
     }
     return switch (method) {
       case Modern.DISCOVER ->
-          Futures.map(CommonMethods.greeting(toolbox), ModernMethods::discovery);
+          Futures.map(
+              CommonMethods.greeting(toolbox, params.path("_meta").path(Modern.CLIENT_INFO)),
+              ModernMethods::discovery);
       case Modern.LISTEN ->
           new Subscription(id, toolbox, sessionId, outlet).open(params.path("notifications"));
       default ->

@@ -16,12 +16,15 @@ import dev.pluginhost.serve.http.HttpCall;
 import dev.pluginhost.serve.http.HttpError;
 import dev.pluginhost.serve.http.HttpRoute;
 import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Finds the project that a request names, and keeps it open while the request lasts. */
@@ -50,9 +53,16 @@ public final class ProjectRequests {
    * statuses.
    */
   public HttpRoute.Handler handler(BiFunction<HttpCall, Project, CompletableFuture<?>> handler) {
+    return handler(call -> Optional.empty(), handler);
+  }
+
+  /** The same, where {@code workspace} may know an agent's folder better than its request does. */
+  HttpRoute.Handler handler(
+      Function<HttpCall, Optional<Path>> workspace,
+      BiFunction<HttpCall, Project, CompletableFuture<?>> handler) {
     return call ->
         completedFuture(call)
-            .thenCompose(this::scopeOf)
+            .thenCompose(same -> scopeOf(call, workspace.apply(call)))
             .thenCompose(project -> handler.apply(call, project))
             .exceptionallyCompose(
                 failure -> CompletableFuture.failedFuture(asStatus(Futures.unwrap(failure), call)));
@@ -71,6 +81,24 @@ public final class ProjectRequests {
     if (isAmbient(call)) {
       call.whenOver(projects.whenMisplaced(project, visitors.of(call), action)::cancel);
     }
+  }
+
+  /** Whether the request comes from an agent in a folder that is nobody's project. */
+  boolean isAdrift(HttpCall call) {
+    Optional<Path> directory = isAmbient(call) ? directoryIn(call) : Optional.empty();
+    try {
+      return directory.isPresent()
+          && (directory.get().getParent() == null
+              || Files.isSameFile(directory.get(), visitors.of(call).environment().home()));
+    } catch (IOException noHome) {
+      return false;
+    }
+  }
+
+  CompletableFuture<Project> scopeOf(HttpCall call, Optional<Path> workspace) {
+    return workspace.isPresent() && isAmbient(call)
+        ? during(call, projects.ambient(workspace.get(), visitors.of(call)))
+        : scopeOf(call);
   }
 
   private static boolean isAmbient(HttpCall call) {

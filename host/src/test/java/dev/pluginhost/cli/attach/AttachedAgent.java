@@ -26,11 +26,16 @@ public final class AttachedAgent {
 
   /** {@code variables} are names and values, beyond the world's. */
   public AttachedAgent(World world, String agent, String... variables) {
-    lines = connect(world, SharedHost.forAgent(shell(world, variables), world.project, agent));
-    greeting = request("initialize", Json.object()).path("result");
+    this(world, SharedHost.forAgent(shell(world, variables), world.project, agent), Json.object());
   }
 
-  static JsonLines connect(World world, SharedHost host) {
+  /** {@code hello} is what it says of itself in {@code initialize}. */
+  AttachedAgent(World world, SharedHost host, ObjectNode hello) {
+    lines = connect(world, host);
+    greeting = request("initialize", hello).path("result");
+  }
+
+  private static JsonLines connect(World world, SharedHost host) {
     Pipe toHost = TestFiles.unchecked(Pipe::open);
     Pipe toAgent = TestFiles.unchecked(Pipe::open);
     Attachment attachment = new Attachment(host, Channels.newOutputStream(toAgent.sink()));
@@ -76,8 +81,13 @@ public final class AttachedAgent {
     return Agent.textOf(request("tools/call", params));
   }
 
-  private JsonNode request(String method, ObjectNode params) {
+  /** Returns the request's id, and does not wait. */
+  long send(String method, ObjectNode params) {
     lines.send(JsonRpc.request(++lastId, method, params));
-    return lines.answerTo(lastId);
+    return lastId;
+  }
+
+  private JsonNode request(String method, ObjectNode params) {
+    return lines.answerTo(send(method, params));
   }
 }

@@ -60,16 +60,21 @@ class PermissionsTest {
     Agent agent = host.agent("/mcp", TestFiles.json("{'elicitation': {}}"));
 
     agent.answerWith(
-        question ->
-            Json.object()
-                .put(
-                    "action",
-                    question.at("/params/message").asText().contains("harmless")
-                        ? "accept"
-                        : "decline"));
+        question -> {
+          assertThat(question.at("/params/requestedSchema/required")).isNotEmpty();
+          String message = question.at("/params/message").asText();
+          ObjectNode answer =
+              Json.object().put("action", message.contains("declined") ? "decline" : "accept");
+          return message.contains("unread")
+              ? answer
+              : answer.set("content", Json.object().put("allow", !message.contains("unticked")));
+        });
 
     assertThat(agent.text("a_echo", "text", "harmless")).isEqualTo("harmless");
-    assertThat(agent.failure("a_echo", "tag", "refused")).contains("did not approve");
+    for (String way : List.of("declined", "unread", "unticked")) {
+      assertThat(agent.failure("a_echo", "tag", "refused", "text", way))
+          .contains("did not approve");
+    }
     assertThat(host.agent().failure("a_echo", "tag", "refused"))
         .contains("cannot be asked", "\"pluginHost\": {\"ask\": \"agent\"}");
     assertThat(server.runsOf("refused")).isZero();

@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -224,13 +225,32 @@ class PairingTest {
     }
 
     @Test
+    void aQuestionNamesItsServerWhereTheAgentCannotTell() {
+      Map<String, String> messages = new ConcurrentHashMap<>();
+      for (String path : List.of("/mcp", "/mcp/f")) {
+        Agent agent = host.agent(path, ANSWERS_ALL);
+        agent.answerWith(
+            question -> {
+              messages.putIfAbsent(path, question.at("/params/message").asText());
+              return json("{'action': 'accept', 'content': {'name': 'Ada', 'color': 'teal'}}");
+            });
+        agent.text((path.equals("/mcp") ? "f_" : "") + "test_input_required_result_multi_round");
+      }
+
+      assertThat(messages.get("/mcp"))
+          .isEqualTo("The server \"f\" asks: " + messages.get("/mcp/f"));
+    }
+
+    @Test
     void aModernAgentIsAskedForARulesApprovalAndItsStateWorksOnce() {
       ObjectNode call = json("{'name': 'f_test_simple_text', 'arguments': {'tag': 'approved'}}");
       JsonNode asked = modern.request("tools/call", call).path("result");
       ObjectNode retry = call.deepCopy().set("requestState", asked.path("requestState"));
       retry
           .putObject("inputResponses")
-          .set(asked.path("inputRequests").fieldNames().next(), json("{'action': 'accept'}"));
+          .set(
+              asked.path("inputRequests").fieldNames().next(),
+              json("{'action': 'accept', 'content': {'allow': true}}"));
 
       assertThat(modern.request("tools/call", retry.deepCopy().put("name", "f_meta")).has("error"))
           .isTrue();

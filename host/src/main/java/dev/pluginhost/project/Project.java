@@ -66,6 +66,7 @@ public final class Project {
     final Set<TransportProvider> transports;
     final SelfReference selfReference;
     final Admission admission = new Admission();
+    private final Environment environment;
     private final PluginManager plugins;
     private final HookPipeline.Factory hooks;
     private final FileWatcher watcher;
@@ -87,6 +88,7 @@ public final class Project {
         Environment environment,
         Set<ProjectObserver> observers) {
       this.observers = observers;
+      this.environment = environment;
       this.transports = transports;
       this.supervisors = supervisors;
       this.catalogues = catalogues;
@@ -118,6 +120,7 @@ public final class Project {
   private final Executor queue;
   private final LiveConfig config;
   private final Recollection recollection;
+  private final Disconnections disconnections;
   private final OpenCalls calls = new OpenCalls();
   private final AtomicLong changes = new AtomicLong();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -140,6 +143,7 @@ public final class Project {
     queue = MoreExecutors.newSequentialExecutor(host.executor);
     config = new LiveConfig(source, directory, host.watcher, this::reloadConfig);
     recollection = new Recollection(kind.idOf(directory), host.catalogues);
+    disconnections = new Disconnections(host.environment.state(), kind, directory);
   }
 
   public ScopeKind kind() {
@@ -243,9 +247,15 @@ public final class Project {
     return override((servers, good) -> servers.remove(name));
   }
 
+  /** Switches a server off, for later hosts too. Completes when that is on disk. */
   public CompletableFuture<Void> disconnect(ManagedServer server) {
     overridden = true;
-    return server.disconnect();
+    return server.disconnect().thenRunAsync(this::refresh, queue);
+  }
+
+  /** Why a server that the user has disconnected will run again after a restart, if it will. */
+  public Optional<String> whyDisconnectIsNotKept(String server) {
+    return disconnections.whyNotKept(server);
   }
 
   /** Whether closing the project would forget something that the user has told it. */
@@ -329,7 +339,8 @@ public final class Project {
             config.settings().duration(Setting.FIRST_LIST_WAIT), () -> queue.execute(timeIsUp));
     ProjectPlugins plugins = host.plugins.open(forPlugins, kind.plugins(), this::changed);
     return new Running(
-        new ServerSet(host, kind, directory, recollection.pluginServers(), this::changed),
+        new ServerSet(
+            host, kind, directory, disconnections, recollection.pluginServers(), this::changed),
         plugins,
         host.hooks.create(plugins));
   }
@@ -364,6 +375,7 @@ public final class Project {
       applied = plugins;
       config.warnOf(Sets.union(good.warnings(), live.servers().apply(good, plugins)));
     }
+    live.servers().saveDisconnections();
     SortedMap<String, CataloguedServer.View> servers = live.servers().look();
     Permissions permissions = Permissions.of(good);
     Tables tables =

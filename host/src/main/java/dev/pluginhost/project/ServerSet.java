@@ -16,6 +16,7 @@ import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.config.ServerConfig;
 import dev.pluginhost.plugin.Contributions;
 import dev.pluginhost.project.catalogue.CataloguedServer;
+import dev.pluginhost.upstream.supervisor.ManagedServer;
 import dev.pluginhost.upstream.supervisor.ServerState;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ import java.util.stream.Stream;
 final class ServerSet {
   private final Project.Factory host;
   private final Path directory;
+  private final Disconnections disconnections;
   private final Runnable onChange;
   private final SharedLaunches launches;
   private final SortedMap<String, CataloguedServer> servers = new TreeMap<>();
@@ -49,11 +51,13 @@ final class ServerSet {
       Project.Factory host,
       ScopeKind kind,
       Path directory,
+      Disconnections disconnections,
       Map<String, String> pluginServers,
       Runnable onChange) {
     this.host = host;
     launches = new SharedLaunches(host.supervisors, kind);
     this.directory = directory;
+    this.disconnections = disconnections;
     this.pluginServers = pluginServers;
     this.onChange = onChange;
   }
@@ -73,7 +77,11 @@ final class ServerSet {
     Set<String> names =
         new TreeSet<>(Sets.difference(Sets.union(entries.keySet(), expected.keySet()), removed));
     List.copyOf(Sets.difference(servers.keySet(), names))
-        .forEach(gone -> requireNonNull(servers.remove(gone)).remove());
+        .forEach(
+            gone -> {
+              requireNonNull(servers.remove(gone)).remove();
+              disconnections.forget(gone);
+            });
 
     launches.keepOnly(names);
 
@@ -143,6 +151,18 @@ final class ServerSet {
     return new TreeMap<>(Maps.transformValues(servers, CataloguedServer::look));
   }
 
+  /** Leaves for the next host which servers the user has disconnected. */
+  void saveDisconnections() {
+    servers.forEach(
+        (name, server) -> {
+          if (server.server().isDisconnected()) {
+            disconnections.keep(name, added.has(name));
+          } else {
+            disconnections.forget(name);
+          }
+        });
+  }
+
   Set<String> awaitingPlugins() {
     return awaitingPlugins;
   }
@@ -194,9 +214,13 @@ final class ServerSet {
   private CataloguedServer named(String name) {
     return servers.computeIfAbsent(
         name,
-        absent ->
-            new CataloguedServer(
-                name, host.supervisors.manage(name, directory, onChange), host.catalogues));
+        absent -> {
+          ManagedServer server = host.supervisors.manage(name, directory, onChange);
+          if (disconnections.recall(name)) {
+            server.startDisconnected();
+          }
+          return new CataloguedServer(name, server, host.catalogues);
+        });
   }
 
   private static ProjectConfig.Addition byApi(ObjectNode entries) {

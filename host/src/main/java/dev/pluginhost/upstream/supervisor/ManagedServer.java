@@ -44,6 +44,8 @@ public final class ManagedServer {
   public record Snapshot(ServerStatus status, Optional<Launch> launch) {}
 
   private static final Caller NOBODY = Caller.unattended(Leases.NO_AGENT);
+  private static final String LEFT_DISCONNECTED =
+      "the user disconnected it before a restart; \"plugin-host mcp connect\" switches it on";
 
   private final String name;
   private final Path root;
@@ -60,7 +62,9 @@ public final class ManagedServer {
 
   private Plan plan = new Plan.Hold(ServerState.DISABLED, Optional.empty(), false);
   private Optional<Boolean> command = Optional.empty();
+  private Optional<Failure> whyOff = Optional.empty();
   private boolean closed;
+  private volatile boolean disconnected;
   private volatile @Nullable Leases leases;
   private volatile ServerStatus withoutLease =
       ServerStatus.of(ServerState.DISABLED, Optional.empty());
@@ -182,6 +186,22 @@ public final class ManagedServer {
         queue);
   }
 
+  /** Before the first plan: the user had disconnected it when the host last ran. */
+  public void startDisconnected() {
+    queue.execute(
+        () -> {
+          plan = new Plan.Hold(ServerState.DISABLED, Optional.empty(), true);
+          command = Optional.of(false);
+          disconnected = true;
+          whyOff = Optional.of(Failure.of(LEFT_DISCONNECTED));
+        });
+  }
+
+  /** Whether it is off only because the user said so. */
+  public boolean isDisconnected() {
+    return disconnected;
+  }
+
   /** Ends the server for good. Calls that were sent finish. */
   public void remove() {
     queue.execute(
@@ -210,6 +230,8 @@ public final class ManagedServer {
   private void apply() {
     queue.assertInside();
     boolean on = !closed && command.orElse(plan.enabled());
+    disconnected = plan.enabled() && !command.orElse(true);
+    whyOff = whyOff.filter(reason -> disconnected);
     Leases old = leases;
     if (on && plan instanceof Plan.Run run) {
       Supervisors.Key key =
@@ -225,7 +247,7 @@ public final class ManagedServer {
       withoutLease =
           on && plan instanceof Plan.Hold hold
               ? ServerStatus.of(hold.state(), hold.reason().map(Failure::of))
-              : ServerStatus.of(ServerState.DISABLED, Optional.empty());
+              : ServerStatus.of(ServerState.DISABLED, whyOff);
       leases = null;
       release(old);
       if (!closed) {

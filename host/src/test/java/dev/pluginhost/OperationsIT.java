@@ -15,7 +15,7 @@ class OperationsIT {
   @RegisterExtension final World world = new World();
 
   @Test
-  void logsJsonAndLoadsMicrometerOnlyWhenScraped() {
+  void logsJsonAndLoadsTheMetricsAndTheDashboardOnlyWhenAsked() {
     ObjectNode config = World.configOf(world.remote("a"));
     config.putObject("pluginHost").put("logFormat", "json");
     world.configure(config);
@@ -25,6 +25,11 @@ class OperationsIT {
 
     host.agent().text("a_echo", "text", "one");
     assertThat(TestFiles.read(classes).lines()).noneMatch(line -> line.contains("io.micrometer"));
+    assertThat(TestFiles.read(classes).lines())
+        .noneMatch(line -> line.contains("com.networknt"))
+        .filteredOn(line -> line.contains("dev.pluginhost.serve.dashboard."))
+        .isNotEmpty()
+        .allMatch(line -> line.matches(".*\\.(DashboardModule|DashboardRoutes|Passes)[ $].*"));
     assertThat(host.send("GET", "/metrics", "").body()).contains("pluginhost_calls_total");
     assertThat(TestFiles.read(classes).lines()).anyMatch(line -> line.contains("io.micrometer"));
     assertThat(host.send("GET", "/dashboard/main.js", "").statusCode()).isEqualTo(200);

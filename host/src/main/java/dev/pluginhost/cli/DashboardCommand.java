@@ -4,9 +4,8 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.Shell;
-import dev.pluginhost.serve.dashboard.PageRoutes;
+import dev.pluginhost.serve.dashboard.DashboardRoutes;
 import dev.pluginhost.serve.dashboard.Passes;
-import dev.pluginhost.serve.dashboard.SignInRoutes;
 import dev.pluginhost.upstream.oauth.Browser;
 import java.io.IOException;
 import java.net.URI;
@@ -27,9 +26,9 @@ public final class DashboardCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Shell shell = options.shell();
     HostClient host = options.host();
-    String code = host.post(SignInRoutes.CODE, Json.object()).path("code").asText();
+    String code = host.post(DashboardRoutes.CODE, Json.object()).path("code").asText();
     // In the fragment, which no browser sends to a server or a proxy.
-    URI address = URI.create(host.host().url() + PageRoutes.PAGE + "#code=" + code);
+    URI address = URI.create(host.host().url() + DashboardRoutes.PAGE + "#code=" + code);
     boolean opened = !noBrowser && Browser.open(shell.environment(), address);
     if (options.json()) {
       shell.printJson(Json.object().put("url", address.toString()).put("opened", opened));

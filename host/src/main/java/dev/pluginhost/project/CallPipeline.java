@@ -67,7 +67,7 @@ final class CallPipeline {
   // Each stage happens after the one before it, though on any thread.
   private Invocation invocation;
   private @Nullable Reply reply;
-  private volatile @Nullable Reply delivered;
+  private volatile boolean delivered;
 
   private CallPipeline(Target target, Invocation invocation, ProjectView view) {
     this.target = target;
@@ -128,10 +128,12 @@ final class CallPipeline {
     }
     return Futures.then(
         target.stages().get(stage).run(this),
-        refusal ->
-            refusal.isPresent()
-                ? completedFuture(Undelivered.NOT_RUN.reply(target.isTool(), refusal.get()))
-                : from(stage + 1));
+        refusal -> refusal.isPresent() ? completedFuture(block(refusal.get())) : from(stage + 1));
+  }
+
+  private Reply block(String reason) {
+    invocation.caller().onBlocked();
+    return Undelivered.NOT_RUN.reply(target.isTool(), reason);
   }
 
   private CompletableFuture<Optional<String>> denyRules() {
@@ -169,7 +171,7 @@ final class CallPipeline {
     return Futures.map(
         target.handler().call(invocation),
         answer -> {
-          delivered = answer;
+          delivered = true;
           reply = answer;
           return Optional.empty();
         });
@@ -198,16 +200,6 @@ final class CallPipeline {
     if (ended.isCompletedExceptionally()) {
       return ended.isCancelled() ? CallReport.Outcome.CANCELLED : CallReport.Outcome.ERROR;
     }
-    Reply fromTool = delivered;
-    if (fromTool == null) {
-      return CallReport.Outcome.BLOCKED;
-    }
-    return Undelivered.in(fromTool)
-        .map(
-            how ->
-                how == Undelivered.NOT_RUN
-                    ? CallReport.Outcome.NOT_RUN
-                    : CallReport.Outcome.UNKNOWN)
-        .orElse(ended.join().isError() ? CallReport.Outcome.ERROR : CallReport.Outcome.SUCCESS);
+    return delivered ? CallReport.Outcome.of(ended.join()) : CallReport.Outcome.BLOCKED;
   }
 }

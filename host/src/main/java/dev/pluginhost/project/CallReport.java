@@ -2,6 +2,8 @@ package dev.pluginhost.project;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.project.catalogue.ToolId;
+import dev.pluginhost.protocol.call.Reply;
+import dev.pluginhost.protocol.call.Undelivered;
 import java.time.Duration;
 
 /**
@@ -22,6 +24,13 @@ public record CallReport(
     NOT_RUN,
     /** It was cut off, and may have run. */
     UNKNOWN,
-    CANCELLED
+    CANCELLED;
+
+    /** Of a call that was neither blocked nor cancelled, as its caller sees it. */
+    public static Outcome of(Reply reply) {
+      return Undelivered.in(reply)
+          .map(how -> how == Undelivered.NOT_RUN ? NOT_RUN : UNKNOWN)
+          .orElse(reply.isError() ? ERROR : SUCCESS);
+    }
   }
 }

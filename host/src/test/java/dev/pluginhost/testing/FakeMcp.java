@@ -123,7 +123,11 @@ public final class FakeMcp {
         send.accept(JsonRpc.result(id, result));
       }
     } catch (IOException | IllegalArgumentException e) {
-      send.accept(JsonRpc.error(id, JsonRpc.INVALID_PARAMS, e.getMessage()));
+      ObjectNode error = JsonRpc.error(id, JsonRpc.INVALID_PARAMS, e.getMessage());
+      if (params.path("arguments").has("data")) {
+        error.withObject("/error").set("data", params.at("/arguments/data"));
+      }
+      send.accept(error);
     }
   }
 

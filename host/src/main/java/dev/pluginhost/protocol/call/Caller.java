@@ -40,6 +40,9 @@ public interface Caller {
                 && result.value().at("/content/allow").booleanValue());
   }
 
+  /** Told, before the reply, that a rule, a hook or the person has stopped the request. */
+  default void onBlocked() {}
+
   /** The way back for a server's questions and messages. */
   default Backchannel backchannel() {
     return Backchannel.NONE;

@@ -60,6 +60,11 @@ public final class TrackedCaller implements Caller {
   }
 
   @Override
+  public void onBlocked() {
+    caller.onBlocked();
+  }
+
+  @Override
   public Backchannel backchannel() {
     return backchannel;
   }

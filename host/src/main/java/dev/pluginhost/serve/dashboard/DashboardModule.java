@@ -11,14 +11,9 @@ public final class DashboardModule extends AbstractModule {
   @Override
   protected void configure() {
     bind(Passes.class).in(Singleton.class);
-    bind(Overview.class).in(Singleton.class);
-    bind(Scopes.class).in(Singleton.class);
     Multibinder.newSetBinder(binder(), Grant.Issuer.class).addBinding().to(Passes.class);
-    Multibinder<HttpRoute.Group> routes = Multibinder.newSetBinder(binder(), HttpRoute.Group.class);
-    routes.addBinding().to(PageRoutes.class);
-    routes.addBinding().to(SignInRoutes.class);
-    routes.addBinding().to(LiveRoute.class);
-    routes.addBinding().to(ActionRoutes.class);
-    routes.addBinding().to(LoginRoutes.class);
+    Multibinder.newSetBinder(binder(), HttpRoute.Group.class)
+        .addBinding()
+        .to(DashboardRoutes.class);
   }
 }

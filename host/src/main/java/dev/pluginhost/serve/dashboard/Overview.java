@@ -14,7 +14,6 @@ import dev.pluginhost.serve.activity.Availability;
 import dev.pluginhost.serve.activity.CallTotals;
 import dev.pluginhost.serve.activity.ScopeActivity;
 import dev.pluginhost.upstream.supervisor.ServerStatus;
-import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,7 +21,6 @@ import java.util.Optional;
 final class Overview {
   private final Activity activity;
 
-  @Inject
   Overview(Activity activity) {
     this.activity = activity;
   }
@@ -42,7 +40,7 @@ final class Overview {
 
   private static ObjectNode identify(ScopeActivity scope) {
     return Json.object()
-        .put("id", Scopes.idOf(scope))
+        .put("id", Scope.idOf(scope))
         .put("kind", scope.kind())
         .put("directory", scope.project().directory().toString());
   }
@@ -67,7 +65,7 @@ final class Overview {
         .forEach(
             (name, record) ->
                 Optional.ofNullable(view.servers().get(name))
-                    .ifPresent(server -> servers.add(describe(server, record, view))));
+                    .ifPresent(server -> servers.add(describe(server, record, project, view))));
 
     ArrayNode plugins = json.putArray("plugins");
     for (PluginStatus plugin : view.plugins().statuses()) {
@@ -84,7 +82,10 @@ final class Overview {
   }
 
   private static ObjectNode describe(
-      CataloguedServer.View server, ScopeActivity.Server record, ProjectView view) {
+      CataloguedServer.View server,
+      ScopeActivity.Server record,
+      Project project,
+      ProjectView view) {
     ServerStatus status = server.status();
     ObjectNode json =
         Json.object()
@@ -94,6 +95,11 @@ final class Overview {
             .put("restarts", status.restarts());
     status.failure().ifPresent(failure -> json.put("error", failure.cause()));
     status.lastFailure().ifPresent(failure -> json.put("lastError", failure.describe()));
+    status.lastFailureAt().ifPresent(at -> json.put("lastErrorAt", at.toEpochMilli()));
+    if (server.server().isDisconnected()) {
+      json.put("disconnected", true);
+      project.whyDisconnectIsNotKept(server.name()).ifPresent(why -> json.put("notKept", why));
+    }
     status.nextRetry().ifPresent(at -> json.put("nextRetry", at.toEpochMilli()));
     server.server().output().forEach(json.putArray("output")::add);
     ArrayNode timeline = json.putArray("timeline");

@@ -53,17 +53,25 @@ public final class Passes implements Grant.Issuer {
 
   @Override
   public Optional<Grant> recognise(String pass) {
+    return expiryOf(pass).filter(scheduler.now()::isBefore).map(expiry -> PAGE);
+  }
+
+  /** Whether this is a pass whose time is up. Any other token is not. */
+  boolean hasExpired(String token) {
+    return expiryOf(token).filter(expiry -> !scheduler.now().isBefore(expiry)).isPresent();
+  }
+
+  private Optional<Instant> expiryOf(String pass) {
     int signature = pass.lastIndexOf('.');
     if (!pass.startsWith(PASS) || signature < PASS.length()) {
       return Optional.empty();
     }
     return Optional.ofNullable(Longs.tryParse(pass.substring(PASS.length(), signature)))
         .filter(expiry -> AccessToken.same(pass, passUntil(expiry)))
-        .filter(expiry -> scheduler.now().isBefore(Instant.ofEpochSecond(expiry)))
-        .map(expiry -> PAGE);
+        .map(Instant::ofEpochSecond);
   }
 
-  private String passUntil(long epochSecond) {
+  String passUntil(long epochSecond) {
     return PASS + epochSecond + "." + token.sign("dashboard", Long.toString(epochSecond));
   }
 }

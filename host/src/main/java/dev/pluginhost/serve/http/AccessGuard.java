@@ -11,7 +11,6 @@ final class AccessGuard {
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile(
           "(?i)(localhost\\.?|127(\\.[0-9]{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)])(:[0-9]+)?");
-  private static final String BEARER = "Bearer ";
 
   private final HttpOptions options;
   private final Set<Grant.Issuer> issuers;
@@ -47,7 +46,7 @@ final class AccessGuard {
   }
 
   boolean isAdmin(HttpCall call) {
-    return !options.requiresToken() || AccessToken.same(tokenOf(call), options.token().value());
+    return !options.requiresToken() || AccessToken.same(call.token(), options.token().value());
   }
 
   Grant identify(HttpCall call) {
@@ -55,7 +54,7 @@ final class AccessGuard {
       return Grant.ADMIN;
     }
     for (Grant.Issuer issuer : issuers) {
-      Optional<Grant> grant = issuer.recognise(tokenOf(call));
+      Optional<Grant> grant = issuer.recognise(call.token());
       if (grant.isPresent()) {
         return grant.get();
       }
@@ -65,12 +64,5 @@ final class AccessGuard {
         HttpStatus.UNAUTHORIZED_401,
         "UnauthorizedError",
         "Send \"Authorization: Bearer TOKEN\"; \"plugin-host token\" prints it");
-  }
-
-  private static String tokenOf(HttpCall call) {
-    String header = call.header("Authorization").orElse("");
-    return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
-        ? header.substring(BEARER.length()).strip()
-        : "";
   }
 }

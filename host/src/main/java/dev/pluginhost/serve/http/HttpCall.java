@@ -32,6 +32,8 @@ public final class HttpCall {
   /** A body up to this size is always taken, whatever other clients have sent. */
   private static final int SMALL_BODY_BYTES = 64 << 10;
 
+  private static final String BEARER = "Bearer ";
+
   private final Request request;
   private final Response response;
   private final Callback done;
@@ -52,6 +54,14 @@ public final class HttpCall {
 
   public Optional<String> header(String name) {
     return Optional.ofNullable(request.getHeaders().get(name));
+  }
+
+  /** The bearer token, which is empty if there is none. */
+  public String token() {
+    String header = header("Authorization").orElse("");
+    return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+        ? header.substring(BEARER.length()).strip()
+        : "";
   }
 
   public Optional<String> query(String name) {

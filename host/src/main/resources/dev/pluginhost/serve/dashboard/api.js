@@ -3,6 +3,9 @@
 
 const PASS = 'plugin-host-pass';
 
+/** What a proxy answers for a host that is down. */
+const GATEWAY_FAILURES = [502, 503, 504];
+
 /** The host answered, and said no. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
@@ -12,28 +15,47 @@ export class Refusal extends Error {
   }
 }
 
+/** The host did not answer, so the request may or may not have reached it. */
+export class Silence extends Error {
+  constructor() {
+    super('The host does not answer');
+  }
+}
+
+/** @type {(hadPass: boolean) => void} */
+let onSignedOut = () => {};
+
+/** Runs `listener` whenever the host wants a new sign-in. @param {typeof onSignedOut} listener */
+export function whenSignedOut(listener) {
+  onSignedOut = listener;
+}
+
 /** Trades the code in the address, if there is one, for a pass. */
 export async function signInWithLink() {
   const code = new URLSearchParams(location.hash.slice(1)).get('code');
   if (code === null) return;
   history.replaceState(null, '', location.pathname);
-  await keepPass(send('/dashboard/sign-in', { method: 'POST', headers: { 'Dashboard-Code': code } }));
+  await buyPass('/dashboard/sign-in', 'Dashboard-Code', code);
 }
 
 /** @param {string} token */
 export function signInWithToken(token) {
-  return keepPass(send('/api/dashboard/pass', { method: 'POST', headers: { Authorization: `Bearer ${token}` } }));
+  return buyPass('/api/dashboard/pass', 'Authorization', `Bearer ${token}`);
 }
 
 /** @param {string[]} path segments beneath the dashboard's API @param {AbortSignal} [signal] */
 export function get(path, signal) {
-  return send(addressOf(path), { headers: credentials(), signal });
+  return sendWithPass(path, { signal });
 }
 
 /** @param {string[]} path @param {string} [json] @param {AbortSignal} [signal] */
 export function post(path, json, signal) {
-  const headers = { ...credentials(), 'Content-Type': 'application/json' };
-  return send(addressOf(path), { method: 'POST', headers, body: json, signal });
+  return sendWithPass(path, { method: 'POST', body: json, signal });
+}
+
+/** @param {Response} response */
+export async function jsonIn(response) {
+  return parse(await orSilence(response.text()));
 }
 
 /**
@@ -44,35 +66,64 @@ export function post(path, json, signal) {
 export async function* messagesIn(response) {
   const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = '';
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split('\n');
+  for (let chunk = await orSilence(reader.read()); !chunk.done; chunk = await orSilence(reader.read())) {
+    const lines = chunk.value.split('\n');
+    lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     for (const line of lines) {
-      if (line.startsWith('data: ')) yield JSON.parse(line.slice('data: '.length));
+      if (line.startsWith('data: ')) yield parse(line.slice('data: '.length));
     }
   }
 }
 
-/** @param {string[]} path */
-function addressOf(path) {
-  return `/api/dashboard/${path.map(encodeURIComponent).join('/')}`;
+/** Keeps every digit of a large integer, such as an id, where the browser can. @param {string} json */
+function parse(json) {
+  const { rawJSON } = /** @type {{rawJSON?: (text: string) => unknown}} */ (JSON);
+  if (!rawJSON || !/[:,[]-?\d{16}/.test(json)) return JSON.parse(json);
+  /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
+  const exactly = (_key, value, { source = '' } = {}) => (/^-?\d{16,}$/.test(source) ? rawJSON(source) : value);
+  return JSON.parse(json, exactly);
 }
 
-/** @returns {Record<string, string>} */
-function credentials() {
+/** @param {string} address @param {string} header @param {string} secret */
+async function buyPass(address, header, secret) {
+  // No header can carry anything else, and so no token or code has it.
+  if (/[^ -~]/.test(secret)) throw new Refusal(401, 'That is not something that the host gave out');
+  const { pass } = await jsonIn(await send(address, { method: 'POST', headers: { [header]: secret } }));
+  sessionStorage.setItem(PASS, pass);
+}
+
+/** @param {string[]} path @param {RequestInit} request */
+async function sendWithPass(path, request) {
   const pass = sessionStorage.getItem(PASS);
-  return pass ? { Authorization: `Bearer ${pass}` } : {};
+  const headers = { 'Content-Type': 'application/json', ...(pass && { Authorization: `Bearer ${pass}` }) };
+  try {
+    return await send(`/api/dashboard/${path.map(encodeURIComponent).join('/')}`, { ...request, headers });
+  } catch (failure) {
+    // A late refusal says nothing about a pass that has been bought since.
+    if (isSignedOut(failure) && sessionStorage.getItem(PASS) === pass) {
+      sessionStorage.removeItem(PASS);
+      onSignedOut(pass !== null);
+    }
+    throw failure;
+  }
 }
 
-/** @param {Promise<Response>} answer */
-async function keepPass(answer) {
-  sessionStorage.setItem(PASS, (await (await answer).json()).pass);
+/** @param {unknown} failure */
+export function isSignedOut(failure) {
+  return failure instanceof Refusal && failure.status === 401;
 }
 
 /** @param {string} address @param {RequestInit} request */
 async function send(address, request) {
-  const response = await fetch(address, { ...request, cache: 'no-store' });
+  const response = await orSilence(fetch(address, { ...request, cache: 'no-store' }));
   if (response.ok) return response;
-  const body = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, body.message ?? `The host answered HTTP ${response.status}`);
+  const body = await response.json().catch(() => undefined);
+  if (!body?._tag && GATEWAY_FAILURES.includes(response.status)) throw new Silence();
+  throw new Refusal(response.status, body?.message ?? `The host answered HTTP ${response.status}`);
+}
+
+/** @template T @param {Promise<T>} transfer */
+function orSilence(transfer) {
+  return transfer.catch(() => Promise.reject(new Silence()));
 }

@@ -34,6 +34,14 @@ export function show(id, ...children) {
   updateChildren(byId(id, Element), html('div', {}, ...children));
 }
 
+/** Tells `listener` of each click on a button in the element with this id. @param {string} id @param {(data: DOMStringMap) => void} listener */
+export function onButton(id, listener) {
+  byId(id, HTMLElement).addEventListener('click', ({ target }) => {
+    const button = target instanceof Element && target.closest('button');
+    if (button) listener(button.dataset);
+  });
+}
+
 /** @param {Element} element @param {Attributes} attributes @param {Child[]} children */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
@@ -48,12 +56,16 @@ function identityOf(node) {
 
 /** @param {Element} shown @param {Element} wanted */
 function updateChildren(shown, wanted) {
-  const spare = [...shown.childNodes];
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const old of shown.childNodes) {
+    if (!spare.get(identityOf(old))?.push(old)) spare.set(identityOf(old), [old]);
+  }
   const children = [...wanted.childNodes].map((child) => {
-    const match = spare.findIndex((old) => identityOf(old) === identityOf(child));
-    return match < 0 ? child : update(spare.splice(match, 1)[0], child);
+    const match = spare.get(identityOf(child))?.shift();
+    return match ? update(match, child) : child;
   });
-  for (const old of spare) old.remove();
+  for (const old of [...spare.values()].flat()) old.remove();
   children.forEach((child, index) => {
     if (shown.childNodes[index] !== child) shown.insertBefore(child, shown.childNodes[index] ?? null);
   });

@@ -1,6 +1,6 @@
 // The dialog that leads through a remote server's OAuth login.
 
-import { messagesIn, post } from './api.js';
+import { messagesIn, post, Silence } from './api.js';
 import { byId, html, show } from './dom.js';
 
 const dialog = byId('login', HTMLDialogElement);
@@ -10,7 +10,7 @@ const redirect = byId('redirect', HTMLInputElement);
 let route = [];
 let following = new AbortController();
 
-byId('login-close', HTMLButtonElement).addEventListener('click', () => dialog.close());
+byId('login-close', HTMLButtonElement).addEventListener('click', closeLogin);
 byId('login-redirect', HTMLFormElement).addEventListener('submit', async (event) => {
   event.preventDefault();
   try {
@@ -28,6 +28,10 @@ dialog.addEventListener('close', () => {
   redirect.setCustomValidity('');
 });
 
+export function closeLogin() {
+  dialog.close();
+}
+
 /** @param {string} scopeId @param {string} server */
 export async function logIn(scopeId, server) {
   route = ['scopes', scopeId, 'servers', server, 'login'];
@@ -42,9 +46,10 @@ export async function logIn(scopeId, server) {
       if (step.error) throw new Error(step.error);
       offer(new URL(step.address));
     }
-    throw new Error('The host stopped before the login had ended');
+    throw new Silence();
   } catch (failure) {
-    if (!signal.aborted) show('login-status', html('p', { class: 'bad' }, failure.message));
+    const cause = failure instanceof Silence ? 'The page lost the host before the login had ended' : failure.message;
+    if (!signal.aborted) show('login-status', html('p', { class: 'bad' }, cause));
   }
 }
 

@@ -1,11 +1,15 @@
-// Signs in, follows the host's overview, and draws it.
+// Follows the host's overview, and draws it.
 
-import { get, messagesIn, post, Refusal, signInWithLink, signInWithToken } from './api.js';
-import { byId, html, show } from './dom.js';
-import { logIn } from './login.js';
+import { get, isSignedOut, messagesIn, post, whenSignedOut } from './api.js';
+import { byId, html, onButton, show } from './dom.js';
+import { closeLogin, logIn } from './login.js';
+import { hostHasAnswered, tell, tellFailure } from './notices.js';
+import { choose, scopeButtons, shownOf } from './projects.js';
+import { afterEachSignIn, showSignIn } from './sign-in.js';
 import { callTable, pluginTable, serverTable } from './tables.js';
+import { narrowTo } from './tool-picker.js';
 import { offerToolsOf } from './try-tool.js';
-import { labelOf, toneOf } from './words.js';
+import { labelOf } from './words.js';
 
 /** @import { Overview, Scope } from './types.js' */
 
@@ -14,82 +18,82 @@ const RETRY_AFTER = 1000;
 /** The host repeats itself every few seconds, so this much silence means a dead connection. */
 const SILENCE = 20_000;
 
-const signInForm = byId('sign-in', HTMLFormElement);
-
 /** @type {Overview | undefined} */
 let overview;
+/** @type {Scope | undefined} */
+let scope;
 let arrivedAt = 0;
 let live = false;
-let chosenId = '';
-let following = false;
+let following = new AbortController();
 
-addEventListener('hashchange', () => enter(signInWithLink()));
-signInForm.addEventListener('submit', (event) => {
-  event.preventDefault();
-  const token = byId('token', HTMLInputElement).value.trim();
-  signInForm.reset();
-  enter(
-    signInWithToken(token).catch(() => Promise.reject(new Error('The host did not accept that as its admin token'))),
-  );
-});
-byId('scope', HTMLElement).addEventListener('click', ({ target }) => {
-  const { scope, server, action } = (target instanceof Element && target.closest('button')?.dataset) || {};
-  if (scope) {
-    chosenId = scope;
+onButton('scope', ({ scope: id, server, action, owner }) => {
+  const clicked = overview?.scopes.find((one) => one.id === id);
+  if (clicked) {
+    choose(clicked);
     draw();
-  } else if (server && action) {
-    act(server, action);
+  } else if (scope && server && action) {
+    act(scope.id, server, action);
+  } else if (owner) {
+    narrowTo(owner);
+  }
+});
+whenSignedOut((hadPass) => {
+  following.abort();
+  overview = undefined;
+  closeLogin();
+  hostHasAnswered();
+  if (hadPass) tell('notice', 'Your sign-in has expired, or the admin token has changed. Sign in again.');
+  showConnection('neutral', 'signed out');
+  showSignIn(true);
+  draw();
+});
+afterEachSignIn(async () => {
+  following.abort();
+  following = new AbortController();
+  const { signal } = following;
+  while (!signal.aborted) {
+    await follow(signal);
+    await new Promise((resume) => setTimeout(resume, RETRY_AFTER));
   }
 });
 setInterval(() => live && draw(), 1000);
-enter(signInWithLink());
 
-/** @param {Promise<void>} signingIn */
-async function enter(signingIn) {
-  show('notice');
-  await signingIn.catch((failure) => show('notice', failure.message));
-  if (following) return;
-  following = true;
-  while (await follow()) await new Promise((resume) => setTimeout(resume, RETRY_AFTER));
-  following = false;
-}
-
-/** Draws overviews until the stream ends, and tells whether to ask again. */
-async function follow() {
+/** Draws overviews until the stream ends. @param {AbortSignal} unwanted */
+async function follow(unwanted) {
   const stream = new AbortController();
   let watchdog = setTimeout(() => stream.abort(), SILENCE);
   try {
-    for await (const next of messagesIn(await get(['events'], stream.signal))) {
+    for await (const next of messagesIn(await get(['events'], AbortSignal.any([unwanted, stream.signal])))) {
+      if (unwanted.aborted) return;
       clearTimeout(watchdog);
       watchdog = setTimeout(() => stream.abort(), SILENCE);
-      announceChanges(next);
-      overview = next;
-      arrivedAt = Date.now();
-      showConnection('good', 'live');
-      draw();
+      onOverview(next);
     }
   } catch (failure) {
-    stream.abort();
-    if (failure instanceof Refusal && failure.status === 401) {
-      overview = undefined;
-      showConnection('neutral', 'signed out');
-      draw();
-      byId('token', HTMLInputElement).focus();
-      return false;
-    }
-    showConnection('bad', 'the host does not answer; trying again');
+    if (!unwanted.aborted && !isSignedOut(failure)) showConnection('bad', 'the host does not answer; trying again');
   } finally {
     clearTimeout(watchdog);
+    stream.abort();
   }
-  return true;
 }
 
-/** @param {string} server @param {string} action */
-async function act(server, action) {
-  show('notice');
-  if (action === 'login') return logIn(chosenId, server);
-  await post(['scopes', chosenId, 'servers', server, action]).catch((failure) =>
-    show('notice', `${server}: ${failure.message}`),
+/** @param {Overview} next */
+function onOverview(next) {
+  announceChanges(next);
+  overview = next;
+  arrivedAt = Date.now();
+  hostHasAnswered();
+  showConnection('good', 'live');
+  showSignIn(false);
+  draw();
+}
+
+/** @param {string} scopeId @param {string} server @param {string} action */
+async function act(scopeId, server, action) {
+  tell('notice');
+  if (action === 'login') return logIn(scopeId, server);
+  await post(['scopes', scopeId, 'servers', server, action]).catch((failure) =>
+    tellFailure('notice', `Could not ${action === 'restart' ? 'reconnect' : action} ${server}`, failure),
   );
 }
 
@@ -103,39 +107,23 @@ function showConnection(tone, text) {
 
 /** For screen readers, to which a change in a table is silent. @param {Overview} next */
 function announceChanges(next) {
-  const [before, after] = [overview, next].map((one) => one?.scopes.find(({ id }) => id === chosenId)?.servers ?? []);
+  const before = scope?.servers ?? [];
+  const after = next.scopes.find(({ id }) => id === scope?.id)?.servers ?? [];
   const changed = after.filter(({ name, state }) => before.some((old) => old.name === name && old.state !== state));
   if (changed.length > 0)
     show('announcement', changed.map(({ name, state }) => `${name}: ${labelOf(state)}`).join('. '));
 }
 
 function draw() {
-  const scopes = overview?.scopes ?? [];
-  const scope = scopes.find(({ id }) => id === chosenId) ?? scopes.at(0);
-  signInForm.hidden = overview !== undefined;
+  scope = shownOf(overview?.scopes ?? []);
   byId('no-scopes', HTMLElement).hidden = !overview || scope !== undefined;
   byId('scope', HTMLElement).hidden = !scope;
   show('version', overview?.version);
   if (!overview || !scope) return;
-  chosenId = scope.id;
-  show('scopes', ...scopes.map(scopeButton));
+  show('scopes', ...scopeButtons(overview.scopes, scope));
   show('problems', ...scope.problems.map((problem) => html('p', { class: 'problem' }, problem)));
   show('servers', serverTable(scope.servers, overview.now + (live ? Date.now() - arrivedAt : 0)));
   show('plugins', pluginTable(scope.plugins));
   show('recent', callTable(scope.recent));
   offerToolsOf(scope);
-}
-
-/** @param {Scope} scope */
-function scopeButton({ id, kind, directory, toolsDigest, servers, plugins }) {
-  const states = [...servers.map(({ state }) => state), ...plugins.map(({ state }) => state.status)];
-  const troubled = states.filter((state) => ['warn', 'bad'].includes(toneOf(state))).length;
-  return html(
-    'button',
-    { 'data-key': id, 'data-scope': id, 'aria-current': String(id === chosenId) },
-    html('b', {}, directory),
-    kind !== 'project' && html('span', { class: 'quiet' }, kind),
-    !toolsDigest && html('span', { class: 'state bad' }, 'not served'),
-    troubled > 0 && html('span', { class: 'state warn' }, `${troubled} in trouble`),
-  );
 }

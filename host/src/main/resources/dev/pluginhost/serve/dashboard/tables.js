@@ -2,76 +2,71 @@
 
 import { html } from './dom.js';
 import { startOf, timeline } from './timeline.js';
-import { duration, labelOf, timeOfDay, toneOf } from './words.js';
+import { ago, duration, labelOf, needOf, ownerKey, stateOfPlugin, timeOfDay, toneOf } from './words.js';
 
 /** @import { Child } from './dom.js' */
-/** @import { Calls, Plugin, RecentCall, Server } from './types.js' */
+/** @import { Calls, Owner, Plugin, RecentCall, Server } from './types.js' */
 
-const CALL_COLUMNS = ['Calls', 'Median', '95th'];
-const NUMERIC_COLUMNS = ['Tools', 'Reconnects', 'Took', ...CALL_COLUMNS];
+/** @typedef {{title: string, kind?: string}} Column */
+/** @typedef {{name: string, key?: number, cells: (Child | Child[])[], remarks: Child[]}} Row */
+
+/** @type {Record<string, string>} */
+const ENGINES = { graaljs: 'GraalJS', bun: 'Bun' };
+
+const STATE = { title: 'State', kind: 'status' };
+const CALL_COLUMNS = numeric('Calls', 'Median', '95th');
 
 /** @param {Server[]} servers @param {number} now */
 export function serverTable(servers, now) {
   const start = startOf(servers, now);
   const columns = [
-    'Server',
-    'State',
-    `Up, last ${duration(now - start)}`,
-    'Tools',
-    'Reconnects',
+    STATE,
+    { title: `Up, last ${duration(now - start)}`, kind: 'uptime' },
+    ...numeric('Tools', 'Reconnects'),
     ...CALL_COLUMNS,
-    'Actions',
+    { title: 'Actions', kind: 'actions' },
   ];
-  const groups = servers.map((server) =>
-    group(
-      server.name,
-      [
-        cell(badge(server.state)),
-        cell(timeline(server.timeline, start, now)),
-        number(server.tools),
-        number(server.restarts),
-        ...callCells(server.calls),
-        html('td', { class: 'actions' }, ...buttons(server)),
-      ],
-      [trouble(server, now), mishaps(server.calls), history(server)],
-    ),
-  );
-  return table(columns, groups, 'No MCP servers are configured.');
+  const rows = servers.map((server) => ({
+    name: server.name,
+    cells: [
+      badge(server.state),
+      timeline(server.timeline, start, now),
+      toolsOf({ kind: 'server', name: server.name }, server.tools),
+      server.restarts.toLocaleString(),
+      ...callCells(server.calls),
+      buttons(server),
+    ],
+    remarks: [disconnection(server) ?? trouble(server, now), mishaps(server.calls), history(server, now)],
+  }));
+  return table('Server', columns, rows, 'No MCP servers are configured.');
 }
 
 /** @param {Plugin[]} plugins */
 export function pluginTable(plugins) {
-  const groups = plugins.map(({ id, kind, state, tools, hooksWithoutEffect, calls }) =>
-    group(
-      id,
-      [
-        cell(badge(state.status)),
-        cell(kind === 'java' ? 'Java' : 'JavaScript'),
-        number(tools.length),
-        ...callCells(calls),
-      ],
-      [
-        state.error && html('p', { class: 'bad' }, state.error),
-        state.activity && note(state.activity),
-        mishaps(calls),
-        hooksWithoutEffect.length > 0 && note(`Hooks without effect here: ${hooksWithoutEffect.join(', ')}`),
-      ],
-    ),
-  );
-  return table(['Plugin', 'State', 'Kind', 'Tools', ...CALL_COLUMNS], groups, 'No plugins are loaded.');
+  const rows = plugins.map((plugin) => ({
+    name: plugin.id,
+    cells: [
+      badge(stateOfPlugin(plugin)),
+      runtimeOf(plugin),
+      toolsOf({ kind: 'plugin', name: plugin.id }, plugin.tools.length),
+      ...callCells(plugin.calls),
+    ],
+    remarks: remarksOn(plugin),
+  }));
+  const columns = [STATE, { title: 'Runs on' }, ...numeric('Tools'), ...CALL_COLUMNS];
+  return table('Plugin', columns, rows, 'No plugins are loaded.');
 }
 
 /** @param {RecentCall[]} calls */
 export function callTable(calls) {
-  const groups = calls.map((call) =>
-    group(
-      call.tool,
-      [cell(badge(call.outcome)), cell(timeOfDay(call.ended)), number(duration(call.duration))],
-      [call.arguments && html('code', {}, call.arguments)],
-      call.number,
-    ),
-  );
-  return table(['Tool', 'Outcome', 'Ended', 'Took'], groups, 'No calls yet.');
+  const rows = calls.map((call) => ({
+    name: call.tool,
+    key: call.number,
+    cells: [badge(call.outcome), timeOfDay(call.ended), duration(call.duration)],
+    remarks: [call.arguments && html('code', {}, call.arguments)],
+  }));
+  const columns = [{ title: 'Outcome', kind: 'status' }, { title: 'Ended' }, ...numeric('Took')];
+  return table('Tool', columns, rows, 'No calls yet.');
 }
 
 /** @param {string} state */
@@ -96,6 +91,45 @@ function buttons({ name, state }) {
   ];
 }
 
+/** @param {Owner} owner @param {number} count */
+function toolsOf(owner, count) {
+  const label = `Show the tools of ${owner.name} (${count})`;
+  const attributes = { class: 'link', 'data-owner': ownerKey(owner), 'aria-label': label, title: label };
+  return count > 0 ? html('button', attributes, count.toLocaleString()) : '0';
+}
+
+/** @param {Plugin} plugin */
+function runtimeOf({ kind, engine }) {
+  if (engine) return ENGINES[engine.name] ?? engine.name;
+  return kind === 'java' ? 'Java' : 'JavaScript';
+}
+
+/** @param {Plugin} plugin @returns {Child[]} */
+function remarksOn(plugin) {
+  const { state, engine, needsOpenCode, hooksWithoutEffect, calls } = plugin;
+  const [error, ...codeOrStack] = state.error?.split('\n') ?? [];
+  return [
+    error && html('p', { class: 'bad' }, state.outdated && 'The latest edit did not load: ', error),
+    codeOrStack.length > 0 && html('pre', { tabindex: 0 }, codeOrStack.join('\n')),
+    state.activity && note(state.activity),
+    state.dormant && note('It is not running, because it has nothing to do outside OpenCode.'),
+    engine && html('p', { class: engine.lacking ? 'warn' : 'quiet' }, `On ${runtimeOf(plugin)}: ${engine.reason}`),
+    ...Object.entries(needsOpenCode ?? {}).map(([tool, features]) =>
+      html('p', { class: 'warn' }, `The tool ${tool} ${needOf(features)}.`),
+    ),
+    mishaps(calls),
+    hooksWithoutEffect.length > 0 && note(`Hooks without effect here: ${hooksWithoutEffect.join(', ')}`),
+  ];
+}
+
+/** @param {Server} server */
+function disconnection({ disconnected, notKept }) {
+  if (!disconnected) return undefined;
+  return notKept
+    ? html('p', { class: 'warn' }, `Disconnected only until a restart, because ${notKept}.`)
+    : note('Disconnected until you connect it, also after a restart of the host.');
+}
+
 /** @param {Server} server @param {number} now */
 function trouble({ state, error, nextRetry }, now) {
   if (!error) return undefined;
@@ -117,54 +151,52 @@ function mishaps({ outcomes }) {
   );
 }
 
-/** @param {Server} server */
-function history({ lastError, output }) {
-  if (!lastError && output.length === 0) return undefined;
-  const title = lastError ? `Last error${output.length > 0 ? ' and output' : ''}` : 'Output';
+/** @param {Server} server @param {number} now */
+function history({ lastError, lastErrorAt, output }, now) {
+  const error = lastError && lastErrorAt !== undefined && `Last error, ${ago(now - lastErrorAt)}`;
+  if (!error && output.length === 0) return undefined;
   return html(
     'details',
     {},
-    html('summary', {}, title),
-    lastError && html('p', {}, lastError),
+    html('summary', {}, error ? `${error}${output.length > 0 ? ', and output' : ''}` : 'Output'),
+    error && html('p', {}, lastError),
     output.length > 0 && html('pre', { tabindex: 0 }, output.join('\n')),
   );
 }
 
 /** @param {Calls} calls */
 function callCells({ total, median, p95 }) {
-  return [number(total), ...[median, p95].map((millis) => number(total > 0 ? duration(millis) : '–'))];
+  return [total.toLocaleString(), ...[median, p95].map((millis) => (total > 0 ? duration(millis) : '–'))];
 }
 
-/** @param {string[]} columns @param {Element[]} groups @param {string} ifEmpty */
-function table(columns, groups, ifEmpty) {
-  if (groups.length === 0) return note(ifEmpty);
-  const heads = columns.map((title) =>
-    html('th', { scope: 'col', class: NUMERIC_COLUMNS.includes(title) ? 'number' : '' }, title),
+/** @param {...string} titles @returns {Column[]} */
+function numeric(...titles) {
+  return titles.map((title) => ({ title, kind: 'number' }));
+}
+
+/** @param {string} subject @param {Column[]} columns @param {Row[]} rows @param {string} ifEmpty */
+function table(subject, columns, rows, ifEmpty) {
+  if (rows.length === 0) return note(ifEmpty);
+  const heads = [{ title: subject }, ...columns].map(({ title, kind = '' }) =>
+    html('th', { scope: 'col', class: kind }, title),
   );
-  return html('table', {}, html('thead', {}, html('tr', {}, ...heads)), ...groups);
+  return html('table', {}, html('thead', {}, html('tr', {}, ...heads)), ...rows.map((row) => group(row, columns)));
 }
 
 /**
- * A row, and beneath it whatever more there is to say.
- * @param {string} name @param {Element[]} cells @param {Child[]} remarks @param {string | number} key
+ * A row, and beneath it whatever more there is to say. On a narrow page each cell shows its column's title.
+ * @param {Row} row @param {Column[]} columns
  */
-function group(name, cells, remarks, key = name) {
+function group({ name, key, cells, remarks }, columns) {
+  const data = columns.map(({ title, kind = '' }, index) =>
+    html('td', { class: kind, 'data-title': title }, ...[cells[index]].flat()),
+  );
   return html(
     'tbody',
-    { 'data-key': key },
-    html('tr', {}, html('th', { scope: 'row' }, name), ...cells),
+    { 'data-key': key ?? name },
+    html('tr', {}, html('th', { scope: 'row' }, name), ...data),
     remarks.some(Boolean) && html('tr', { class: 'remarks' }, html('td', { colspan: cells.length + 1 }, ...remarks)),
   );
-}
-
-/** @param {Child} content */
-function cell(content) {
-  return html('td', {}, content);
-}
-
-/** @param {number | string} value */
-function number(value) {
-  return html('td', { class: 'number' }, value.toLocaleString());
 }
 
 /** @param {string} text */

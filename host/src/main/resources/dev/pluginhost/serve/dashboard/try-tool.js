@@ -1,142 +1,165 @@
-// The form that calls a tool.
+// The form that calls a tool. The chosen tool and what has been typed change only by the person's own hand.
 
-import { get, post, Refusal } from './api.js';
-import { byId, html, show } from './dom.js';
-import { badge } from './tables.js';
+import { get, jsonIn, post } from './api.js';
+import { obstacleTo, showCallsOf, startCall } from './calls.js';
+import { byId, html, onButton, show } from './dom.js';
+import { tell, tellFailure } from './notices.js';
+import { describe, exampleOf, isText } from './schema.js';
+import { offer, resetFilter, whenPicked } from './tool-picker.js';
+import { labelOf, needOf } from './words.js';
 
-/** @import { Schema, Scope, Tool, ToolResult } from './types.js' */
-
-const SHOWN_CHARACTERS = 100_000;
-
-/** @type {Record<string, unknown>} */
-const BLANKS = { string: '', number: 0, integer: 0, boolean: false, array: [], object: {} };
+/** @import { Scope, Tool, Verdict } from './types.js' */
 
 const form = byId('try', HTMLFormElement);
-const choice = byId('tool', HTMLSelectElement);
 const input = byId('arguments', HTMLTextAreaElement);
 
-/** @type {Tool[]} */
-let tools = [];
-let scopeId = '';
+/** By scope. A tool stays chosen while it is not offered. @type {Map<string, Tool>} */
+const choices = new Map();
+/** What has been typed, by scope and tool. @type {Map<string, string>} */
+const drafts = new Map();
+
+/** @type {Scope | undefined} */
+let scope;
+/** @type {Tool[] | undefined} */
+let tools;
 let listed = '';
-let calling = false;
 
-choice.addEventListener('change', startOver);
-form.addEventListener('submit', async (event) => {
-  event.preventDefault();
-  if (calling) return;
-  calling = true;
-  try {
-    await call();
-  } finally {
-    calling = false;
-  }
+whenPicked((tool) => {
+  if (scope) choices.set(scope.id, tool);
+  openChosen();
 });
+input.addEventListener('input', () => {
+  drafts.set(draftKey(), input.value);
+  tell('refusal');
+});
+input.addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
+  if (key === 'Enter' && (ctrlKey || metaKey)) form.requestSubmit();
+});
+form.addEventListener('submit', (event) => {
+  event.preventDefault();
+  call({ check: true });
+});
+onButton('refusal', () => call({ check: false }));
 
-/** Offers the tools of this scope. What has been typed stays, if its tool does. @param {Scope} scope */
-export async function offerToolsOf({ id, toolsDigest }) {
+/** @param {Scope} next */
+export function offerToolsOf(next) {
+  const changed = next.id !== scope?.id;
+  scope = next;
+  if (changed) {
+    tools = undefined;
+    offer([], '');
+    resetFilter();
+    openChosen();
+    showCallsOf(next.id);
+  }
+  warn();
+  fetchTools(next);
+}
+
+/** @param {Scope} of */
+async function fetchTools({ id, toolsDigest }) {
   const wanted = `${id} ${toolsDigest}`;
   if (listed === wanted) return;
   listed = wanted;
   /** @type {Tool[]} */
   let fetched;
   try {
-    fetched = toolsDigest ? await (await get(['scopes', id, 'tools'])).json() : [];
+    fetched = toolsDigest ? await jsonIn(await get(['scopes', id, 'tools'])) : [];
   } catch {
     // The header tells of a lost host, and the next overview asks again.
     listed = '';
     return;
   }
   if (listed !== wanted) return;
-  const chosen = scopeId === id ? choice.value : undefined;
   tools = fetched;
-  scopeId = id;
-  show('tool', ...tools.map(({ name }) => html('option', { 'data-key': name, value: name }, name)));
-  if (chosen && tools.some(({ name }) => name === chosen)) {
-    choice.value = chosen;
-    explain();
-  } else {
-    startOver();
-  }
+  const name = chosen()?.name ?? '';
+  const fresh = tools.find((tool) => tool.name === name);
+  if (fresh) choices.set(id, fresh);
+  offer(tools, name);
+  explain();
+  warn();
 }
 
-function startOver() {
+function chosen() {
+  return scope && choices.get(scope.id);
+}
+
+function draftKey() {
+  return `${scope?.id} ${chosen()?.name}`;
+}
+
+function openChosen() {
+  input.value = drafts.get(draftKey()) ?? JSON.stringify(exampleOf(chosen()?.inputSchema), null, 2);
+  tell('refusal');
   explain();
-  const required = parameters().filter((parameter) => parameter.required);
-  input.value = JSON.stringify(
-    Object.fromEntries(required.map(({ name, schema }) => [name, exampleOf(schema)])),
-    null,
-    2,
-  );
-  show('result');
+  warn();
 }
 
 function explain() {
-  const entries = parameters().flatMap(({ name, schema, required }) => [
-    html(
-      'dt',
-      {},
-      html('code', {}, name),
-      ` ${[schema.type].flat().filter(isText).join(' or ')}${required ? ', required' : ''}`,
-    ),
-    html('dd', {}, isText(schema.description) && schema.description),
-  ]);
-  const description = chosenTool()?.description;
+  const tool = chosen();
+  byId('chosen', HTMLElement).hidden = !tool;
+  byId('none-chosen', HTMLElement).hidden = tool !== undefined;
+  if (!tool) return;
+  show('tool-name', tool.name);
+  show('call', `Call ${tool.name}`);
   show(
     'tool-help',
-    isText(description) && html('p', {}, description),
-    entries.length > 0 && html('dl', {}, ...entries),
+    isText(tool.description) && html('p', {}, tool.description),
+    ...describe(tool.inputSchema),
+    html('details', {}, html('summary', {}, 'JSON Schema'), html('pre', {}, JSON.stringify(tool.inputSchema, null, 2))),
   );
 }
 
-function chosenTool() {
-  return tools.find(({ name }) => name === choice.value);
+function warn() {
+  const tool = chosen();
+  const plugin = scope?.plugins.find(({ id }) => tool?.owner.kind === 'plugin' && id === tool.owner.name);
+  const needs = Object.entries(plugin?.needsOpenCode ?? {}).find(([name]) => name === tool?.ownName);
+  const warnings = [
+    tool && whyNotOffered(tool),
+    plugin?.state.outdated && 'The latest edit of its plugin did not load, so this calls the old version.',
+    needs && `It ${needOf(needs[1])}.`,
+  ];
+  show('tool-warnings', ...warnings.filter(isText).map((text) => html('p', { class: 'warn' }, text)));
 }
 
-function parameters() {
-  const { properties, required } = chosenTool()?.inputSchema ?? {};
-  return Object.entries(properties ?? {}).map(([name, schema]) => ({
-    name,
-    schema: schema ?? {},
-    required: Array.isArray(required) && required.includes(name),
-  }));
+/** @param {Tool} tool */
+function whyNotOffered({ name, owner }) {
+  if (!tools || tools.some((tool) => tool.name === name)) return undefined;
+  const server = scope?.servers.find((one) => owner.kind === 'server' && one.name === owner.name);
+  const cause = server && server.state !== 'connected' ? `: its server is ${labelOf(server.state)}` : '';
+  return `${name} is not offered now${cause}.`;
 }
 
-/** @param {Schema} schema */
-function exampleOf(schema) {
-  const blank = isText(schema.type) && Object.hasOwn(BLANKS, schema.type) ? BLANKS[schema.type] : null;
-  return schema.default ?? (Array.isArray(schema.enum) ? schema.enum[0] : undefined) ?? blank;
-}
+/** @param {{check: boolean}} how */
+async function call({ check }) {
+  const tool = chosen();
+  if (!scope || !tool) return;
+  const scopeId = scope.id;
+  // As typed, since parsing it here would round large numbers.
+  const json = input.value.trim() || '{}';
+  const notSent = `Nothing was sent to ${tool.name}`;
 
-async function call() {
-  show('result', html('p', { class: 'quiet' }, 'Calling…'));
+  tell('refusal');
+  const absence = whyNotOffered(tool);
+  if (absence) return tell('refusal', `${notSent}. ${absence}`);
+  /** @type {Verdict} */
+  let verdict = { problems: [] };
   try {
-    // As typed, since parsing it here would round large numbers.
-    const response = await post(['scopes', scopeId, 'tools', choice.value], input.value.trim() || '{}');
-    /** @type {ToolResult} */
-    const result = (await response.json()) ?? {};
-    report(result.isError ? 'error' : 'success', textOf(result));
+    if (check) verdict = await jsonIn(await post(['scopes', scopeId, 'tools', tool.name, 'check'], json));
   } catch (failure) {
-    report(failure instanceof Refusal && failure.status < 500 ? 'not_run' : 'unknown', failure.message);
+    return tellFailure('refusal', notSent, failure);
   }
-}
-
-/** @param {string} outcome @param {string} text */
-function report(outcome, text) {
-  const more = text.length - SHOWN_CHARACTERS;
-  const shown = more > 0 ? `${text.slice(0, SHOWN_CHARACTERS)}\n… and ${more.toLocaleString()} more characters` : text;
-  show('result', badge(outcome), html('pre', { tabindex: 0 }, shown));
-}
-
-/** @param {ToolResult} result */
-function textOf(result) {
-  if (!Array.isArray(result.content) || result.content.length === 0) {
-    return JSON.stringify(result.structuredContent ?? result, null, 2);
+  if (verdict.problems.length > 0) {
+    // The button sends what the form holds, which may have changed during the check.
+    const unchanged = chosen()?.name === tool.name && (input.value.trim() || '{}') === json;
+    return tell(
+      'refusal',
+      `${notSent}. The arguments do not fit its schema:`,
+      html('ul', {}, ...verdict.problems.map((problem) => html('li', {}, problem))),
+      unchanged && html('button', { type: 'button' }, 'Send them anyway'),
+    );
   }
-  return result.content.map((part) => (isText(part?.text) ? part.text : JSON.stringify(part, null, 2))).join('\n');
-}
-
-/** @param {unknown} value @returns {value is string} */
-function isText(value) {
-  return typeof value === 'string';
+  const obstacle = obstacleTo(scopeId, tool.name, json);
+  if (obstacle) return tell('refusal', `${notSent}. ${obstacle}`);
+  startCall(scopeId, tool.name, json, verdict.unchecked && `The arguments were not checked: ${verdict.unchecked}`);
 }

@@ -27,6 +27,9 @@
  * @property {number} restarts
  * @property {string} [error] why it is not connected
  * @property {string} [lastError] kept after a recovery
+ * @property {number} [lastErrorAt] absent if that error lies in the config
+ * @property {boolean} [disconnected] whether a person has switched it off
+ * @property {string} [notKept] why a restart of the host will undo that
  * @property {number} [nextRetry]
  * @property {string[]} output
  * @property {Change[]} timeline oldest first
@@ -37,7 +40,9 @@
  * @typedef {object} Plugin
  * @property {string} id
  * @property {string} kind
- * @property {{status: string, error?: string, activity?: string}} state
+ * @property {{status: string, error?: string, activity?: string, outdated?: boolean, dormant?: boolean}} state
+ * @property {{name: string, reason: string, lacking: boolean}} [engine]
+ * @property {Record<string, string[]>} [needsOpenCode] by tool, what it has asked for in vain
  * @property {string[]} tools
  * @property {string[]} hooksWithoutEffect
  * @property {Calls} calls
@@ -47,8 +52,12 @@
 /** @typedef {{total: number, median: number, p95: number, outcomes: Record<string, number>}} Calls */
 /** @typedef {{number: number, ended: number, tool: string, outcome: string, duration: number, arguments?: string}} RecentCall */
 
-/** @typedef {{name: string, description?: string, inputSchema?: Schema}} Tool */
-/** @typedef {{type?: unknown, description?: unknown, default?: unknown, enum?: unknown, required?: unknown, properties?: Record<string, Schema | null>}} Schema */
+/** @typedef {{kind: string, name: string}} Owner a server or a plugin */
+/** @typedef {{name: string, ownName: string, owner: Owner, title?: unknown, description?: unknown, inputSchema?: unknown}} Tool */
+/** @typedef {{problems: string[], unchecked?: string}} Verdict on a tool's arguments */
+
+/** @typedef {{outcome: string, result?: ToolResult | null, error?: RpcError}} Ending of a call that the page made */
 /** @typedef {{isError?: boolean, content?: unknown, structuredContent?: unknown}} ToolResult */
+/** @typedef {{code?: unknown, message?: unknown, data?: unknown}} RpcError */
 
 export {};

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.serve.activity.Activity;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.RouteTable;
 import dev.pluginhost.testing.RunningHost;
@@ -53,7 +54,7 @@ class DashboardRoutesTest {
   @Test
   void aProjectWhoseConfigDoesNotParseIsShownWithTheFault() {
     world.write("opencode.json", "{ broken");
-    Overview overview = world.start().get(Overview.class);
+    Overview overview = new Overview(world.start().get(Activity.class));
 
     Wait.until(() -> overview.scopes().size() == 1);
     assertThat(overview.scopes().at("/0/problems/0").asText())
@@ -70,7 +71,7 @@ class DashboardRoutesTest {
     world.configure(config);
     RunningHost host = world.start();
     Agent agent = host.agent();
-    Supplier<JsonNode> scope = () -> host.get(Overview.class).scopes().path(0);
+    Supplier<JsonNode> scope = () -> new Overview(host.get(Activity.class)).scopes().path(0);
     for (int call = 0; call < 60; call++) {
       agent.text("a_echo", "text", "private");
     }

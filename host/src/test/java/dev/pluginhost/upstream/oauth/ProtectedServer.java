@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** An MCP server and its authorization server, which checks PKCE and rotates refresh tokens. */
-final class ProtectedServer {
+public final class ProtectedServer {
   final ScriptedHttp mcp;
   final ScriptedHttp auth;
 
@@ -44,7 +44,7 @@ final class ProtectedServer {
   private final Map<String, String> refreshTokens = new ConcurrentHashMap<>();
   private final Map<String, Map<String, String>> codes = new ConcurrentHashMap<>();
 
-  ProtectedServer(World world) {
+  public ProtectedServer(World world) {
     mcp = world.closeLater(new ScriptedHttp());
     auth = world.closeLater(new ScriptedHttp());
     resourceMetadata = Json.object().put("resource", url());
@@ -68,7 +68,7 @@ final class ProtectedServer {
   }
 
   /** A config with this server as "a". */
-  ObjectNode config(String oauth) {
+  public ObjectNode config(String oauth) {
     ObjectNode config = Json.object();
     ObjectNode entry = config.withObject("/mcp/a").put("type", "remote").put("url", url());
     entry.set("oauth", TestFiles.unchecked(() -> Json.parse(oauth.replace('\'', '"'))));
@@ -83,7 +83,7 @@ final class ProtectedServer {
     accessTokens.clear();
   }
 
-  void revokeAll() {
+  public void revokeAll() {
     accessTokens.clear();
     refreshTokens.clear();
   }

@@ -6,46 +6,31 @@ import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.config.Launch;
-import dev.pluginhost.project.Project;
-import dev.pluginhost.project.ProjectView;
 import dev.pluginhost.serve.http.EventStream;
 import dev.pluginhost.serve.http.HttpCall;
 import dev.pluginhost.serve.http.HttpError;
-import dev.pluginhost.serve.http.HttpRoute;
 import dev.pluginhost.upstream.oauth.HostLogins;
 import dev.pluginhost.upstream.oauth.PendingLogin;
 import dev.pluginhost.upstream.supervisor.ManagedServer;
-import jakarta.inject.Inject;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** The log-in button: an OAuth login that the host makes, and the page follows. */
-final class LoginRoutes implements HttpRoute.Group {
-  private final Scopes scopes;
+final class PageLogins {
   private final HostLogins logins;
   private final Scheduler scheduler;
   private final Map<ManagedServer, PendingLogin> pending = new ConcurrentHashMap<>();
 
-  @Inject
-  LoginRoutes(Scopes scopes, HostLogins logins, Scheduler scheduler) {
-    this.scopes = scopes;
+  PageLogins(HostLogins logins, Scheduler scheduler) {
     this.logins = logins;
     this.scheduler = scheduler;
   }
 
-  @Override
-  public List<HttpRoute> routes() {
-    return List.of(
-        scopes.route("POST", "/servers/{server}/login", this::begin),
-        scopes.route("POST", "/servers/{server}/login/redirect", this::paste));
-  }
-
   /** Streams the address to log in at, and then how it ended. */
-  private CompletableFuture<?> begin(HttpCall call, Project project, ProjectView view) {
-    ManagedServer server = Scopes.serverIn(call, view).server();
+  CompletableFuture<?> begin(HttpCall call, Scope scope) {
+    ManagedServer server = scope.serverIn(call);
     if (!(server.snapshot().launch().map(Launch::endpoint).orElse(null)
         instanceof Endpoint.Remote remote)) {
       throw HttpError.badRequest("Only a remote server takes a login");
@@ -69,8 +54,8 @@ final class LoginRoutes implements HttpRoute.Group {
   }
 
   /** For a browser on another machine, whose redirect to loopback does not reach the host. */
-  private CompletableFuture<?> paste(HttpCall call, Project project, ProjectView view) {
-    PendingLogin login = pending.get(Scopes.serverIn(call, view).server());
+  CompletableFuture<?> paste(HttpCall call, Scope scope) {
+    PendingLogin login = pending.get(scope.serverIn(call));
     if (login == null) {
       throw HttpError.notFound("No login to this server is under way");
     }

@@ -2,15 +2,11 @@ package dev.pluginhost.serve.dashboard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.pluginhost.serve.http.Audience;
 import dev.pluginhost.serve.http.HttpCall;
 import dev.pluginhost.serve.http.HttpError;
-import dev.pluginhost.serve.http.HttpRoute;
-import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
@@ -18,9 +14,7 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** The page's own files. They are the same for everybody, and so need no token. */
-public final class PageRoutes implements HttpRoute.Group {
-  public static final String PAGE = "/dashboard";
-
+final class PageFiles {
   /** With Trusted Types and no policy, a browser refuses every way of parsing text as markup. */
   private static final String CONTENT_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
@@ -32,24 +26,13 @@ public final class PageRoutes implements HttpRoute.Group {
       Map.of(
           "html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
-  @Inject
-  PageRoutes() {}
+  private PageFiles() {}
 
-  @Override
-  public List<HttpRoute> routes() {
-    return List.of(
-        new HttpRoute("GET", PAGE, Audience.ANYONE, call -> serve(call, "index.html")),
-        new HttpRoute(
-            "GET",
-            PAGE + "/{file}",
-            Audience.ANYONE,
-            call -> serve(call, call.pathParameter("file").orElseThrow())));
-  }
-
-  private static CompletableFuture<?> serve(HttpCall call, String file) {
+  static CompletableFuture<?> serve(HttpCall call) {
+    String file = call.pathParameter("file").orElse("index.html");
     Matcher name = FILE.matcher(file);
     String type = name.matches() ? TYPES.get(name.group(1)) : null;
-    try (InputStream in = type == null ? null : PageRoutes.class.getResourceAsStream(file)) {
+    try (InputStream in = type == null ? null : PageFiles.class.getResourceAsStream(file)) {
       if (in == null) {
         throw HttpError.notFound("The dashboard has no such file");
       }

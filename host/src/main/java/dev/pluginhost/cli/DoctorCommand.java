@@ -8,6 +8,7 @@ import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.ProjectSession;
+import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.doctor.Checkup;
 import dev.pluginhost.cli.doctor.Finding;
 import java.io.IOException;
@@ -30,7 +31,8 @@ final class DoctorCommand implements Callable<Integer> {
     ChosenProject project = options.projectDespiteHost();
     List<Finding> findings;
     try (ProjectSession session = project.examine()) {
-      findings = new ArrayList<>(Checkup.of(session.client()));
+      findings =
+          new ArrayList<>(Checkup.of(session.client(), project, options.shell().environment()));
     }
     TrustWarning.of(options.shell(), project)
         .ifPresent(warning -> findings.add(Finding.warning("config", warning, "")));
@@ -43,20 +45,17 @@ final class DoctorCommand implements Callable<Integer> {
       options.shell().print(project.title());
       findings.forEach(this::print);
     }
-    return findings.stream().anyMatch(finding -> finding.verdict() == Finding.Verdict.FAULT)
-        ? CommandException.FAILED
-        : 0;
+    return findings.stream().anyMatch(Finding::isFault) ? CommandException.FAILED : 0;
   }
 
+  /** Further lines of the detail, such as a code frame, keep their shape. */
   private void print(Finding finding) {
-    options
-        .shell()
-        .print(
-            "%-8s%s: %s"
-                .formatted(
-                    finding.verdict().label(), finding.subject(), Text.oneLine(finding.detail())));
+    Shell shell = options.shell();
+    List<String> lines = (finding.subject() + ": " + finding.detail()).lines().toList();
+    shell.print("%-8s%s".formatted(finding.verdict().label(), Text.oneLine(lines.get(0))));
+    lines.stream().skip(1).forEach(line -> shell.print(" ".repeat(10) + line));
     if (!finding.remedy().isEmpty()) {
-      options.shell().print(" ".repeat(8) + finding.remedy());
+      shell.print(" ".repeat(8) + finding.remedy());
     }
   }
 }

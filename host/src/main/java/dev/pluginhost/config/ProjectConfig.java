@@ -153,9 +153,9 @@ public final class ProjectConfig {
     layers.forEach(layer -> timeouts.add(ServerEntries.sharedTimeouts(layer.document())));
     for (ConfigValue timeout : timeouts) {
       try {
-        settings = ServerEntryReader.withTimeouts(settings, timeout, "ignored: ");
+        settings = ServerEntryReader.withTimeouts(settings, timeout, "", findings);
       } catch (ConfigException e) {
-        findings.warnings.add(Text.of(e));
+        findings.warnings.add(Text.of(e) + ", and is ignored");
       }
     }
     return settings;

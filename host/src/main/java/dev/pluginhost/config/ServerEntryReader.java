@@ -29,6 +29,7 @@ final class ServerEntryReader {
           Setting.CATALOG_TIMEOUT,
           "execution",
           Setting.EXECUTION_TIMEOUT);
+  private static final int SHORTEST_LIKELY_TIMEOUT = 1000;
   private static final Pattern HEADER_NAME = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
   private static final Pattern NOT_IN_URI = Pattern.compile("[ \"<>\\\\^`{|}]|%(?![0-9A-Fa-f]{2})");
 
@@ -61,10 +62,16 @@ final class ServerEntryReader {
       throw new ConfigException(entry.origin(), "server \"" + name + "\" must be an object");
     }
     checkOptions();
+    if (entry.get("enabled").asFlag().orElse(true)) {
+      new EntrySlips(name, entry, environment, findings).report();
+    }
     Settings own = SettingsReader.read(entry.get("pluginHost"), inherited, true, findings);
     Settings settings =
         withTimeouts(
-            own, ServerEntries.perPhase(entry.get("timeout")), "server \"" + name + "\": ");
+            own,
+            ServerEntries.perPhase(entry.get("timeout")),
+            "server \"" + name + "\": ",
+            findings);
     boolean local = isLocal();
     Map<String, String> declared = texts(local ? "environment" : "headers");
     Endpoint endpoint = local ? local(declared) : remote(declared);
@@ -84,7 +91,8 @@ final class ServerEntryReader {
         name, endpoint, protocol, settings.forServer(), Json.digest(identity), secrets);
   }
 
-  static Settings withTimeouts(Settings inherited, ConfigValue timeouts, String subject)
+  static Settings withTimeouts(
+      Settings inherited, ConfigValue timeouts, String subject, Findings findings)
       throws ConfigException {
     if (timeouts.isPresent() && !timeouts.json().isObject()) {
       throw new ConfigException(
@@ -99,6 +107,12 @@ final class ServerEntryReader {
         if (millis == 0) {
           throw new ConfigException(
               value.origin(), subject + "\"timeout\" must be a positive number of milliseconds");
+        }
+        if (millis < SHORTEST_LIKELY_TIMEOUT) {
+          findings.warn(
+              value.origin(),
+              "%sa timeout of %d is in milliseconds; for %d seconds write %d"
+                  .formatted(subject, millis, millis, millis * 1000));
         }
         settings =
             settings.with(requireNonNull(TIMEOUT_SETTINGS.get(phase)), Duration.ofMillis(millis));

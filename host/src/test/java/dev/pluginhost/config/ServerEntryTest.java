@@ -7,6 +7,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.TestFiles;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,39 @@ class ServerEntryTest extends ConfigTestBase {
         .containsEntry("HOME", world.home.toString());
     assertThat(remote("b").url()).hasToString("https://example.com/a%20b?x=%7By%7D");
     assertThat(load().warnings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'command': ['x', '--key secret']                          | has --key and what follows
+          'command': ['KEY=secret', 'x']                            | starts with a variable
+          'command': ['x', '--root=~/secret']                       | has a ~
+          'command': ['x'], 'cwd': '$HOME/secret'                   | has $HOME
+          'command': ['x'], 'environment': {'A': '%HOME%/secret'}   | has %HOME%
+          'url': 'http://a', 'headers': {'A': '${KEY:-secret}'}     | write {env:KEY}
+          'url': 'http://a', 'headers': {'A': '${env:HOME}'}        | keeps the $
+          'command': ['x'], 'timeout': {'execution': 600}           | write 600000
+          'command': ['sh', '-c', 'cd ~ && x ${HOME}']              |
+          'command': ['x', '${KEY}'], 'environment': {'KEY': 'k'}   |
+          'command': ['x', 'HEAD~1', '$ecret'], 'cwd': '~/a'        |
+          'url': 'http://a/%C3%A4', 'timeout': 1000                 |
+          'command': ['x y'], 'enabled': false                      |
+          """)
+  void whatOnlyAShellWouldUnderstandGetsAWarningWithoutTheValue(String entry, String warning)
+      throws Exception {
+    global("{'mcp': {'a': {" + entry + "}}}");
+
+    Set<String> warnings = load().servers(List.of()).warnings();
+
+    if (warning == null) {
+      assertThat(warnings).isEmpty();
+    } else {
+      assertThat(warnings).singleElement().asString().contains(warning).doesNotContain("secret");
+    }
   }
 
   @Test

@@ -29,6 +29,10 @@ public record Finding(Verdict verdict, String subject, String detail, String rem
     return new Finding(Verdict.FAULT, subject, detail, remedy);
   }
 
+  public boolean isFault() {
+    return verdict == Verdict.FAULT;
+  }
+
   public ObjectNode toJson() {
     return Json.object()
         .put("verdict", verdict.label())

@@ -4,17 +4,63 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.cli.client.HostClient;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Waits for every plugin to load. */
+/** Waits for every plugin to load, and looks for hooks that nothing will call. */
 final class PluginCheck {
+  private static final Map<String, String> MISPLACED =
+      Map.of(
+          "hooks", "Return the hooks themselves, with no object around them.",
+          "tool.execute", "Write the name as one key in quotes, such as \"tool.execute.before\".");
+
   private PluginCheck() {}
 
   static List<Finding> of(HostClient host) throws IOException {
     return host.get("/api/plugin?wait=true")
         .path("data")
         .valueStream()
-        .map(PluginCheck::state)
+        .flatMap(PluginCheck::judge)
         .toList();
+  }
+
+  private static Stream<Finding> judge(JsonNode plugin) {
+    List<Finding> hooks =
+        plugin
+            .path("hooksWithoutEffect")
+            .valueStream()
+            .flatMap(hook -> hook(subjectOf(plugin), hook.asText()).stream())
+            .toList();
+    Finding state = state(plugin);
+    return state.isFault() || hooks.stream().noneMatch(Finding::isFault)
+        ? Stream.concat(Stream.of(state), hooks.stream())
+        : hooks.stream();
+  }
+
+  /** A hook of OpenCode's chat loop has no effect here either, but is no mistake. */
+  private static Optional<Finding> hook(String subject, String name) {
+    if (name.equals("permission.ask")) {
+      return Optional.of(
+          Finding.warning(
+              subject,
+              "its hook \"permission.ask\" never runs, here or in OpenCode 1.19",
+              "To block a call, throw in \"tool.execute.before\"."));
+    }
+    if (HookNames.exists(name)) {
+      return Optional.empty();
+    }
+    String detail = "\"" + name + "\" never runs, since OpenCode has no hook of that name";
+    if (HookNames.isEvent(name)) {
+      return Optional.of(
+          Finding.warning(
+              subject, detail, "It is the type of an event, which the hook \"event\" gets."));
+    }
+    return Optional.of(
+        Optional.ofNullable(MISPLACED.get(name))
+            .or(() -> HookNames.meant(name).map(meant -> "Did you mean \"" + meant + "\"?"))
+            .map(remedy -> Finding.fault(subject, detail, remedy))
+            .orElseGet(() -> Finding.warning(subject, detail, "")));
   }
 
   private static Finding state(JsonNode plugin) {

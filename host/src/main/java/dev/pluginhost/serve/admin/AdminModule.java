@@ -23,6 +23,7 @@ public final class AdminModule extends AbstractModule {
     Multibinder<HttpRoute.Group> routes = Multibinder.newSetBinder(binder(), HttpRoute.Group.class);
     routes.addBinding().to(ServerRoutes.class);
     routes.addBinding().to(ProjectRoutes.class);
+    routes.addBinding().to(ToolNamesRoute.class);
     routes.addBinding().to(HostRoutes.class);
     routes.addBinding().to(EnvironmentRoute.class);
     routes.addBinding().to(HookRoutes.class);

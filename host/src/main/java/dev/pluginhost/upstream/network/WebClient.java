@@ -31,6 +31,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
@@ -55,6 +56,9 @@ import org.slf4j.Logger;
  * a request a second time: redirects and challenges are the caller's to answer.
  */
 public final class WebClient implements AutoCloseable {
+  /** How the JDK words an answer to its TLS hello that is plain text. */
+  private static final Pattern NOT_TLS = Pattern.compile("(?i)unrecognized (SSL message|record)");
+
   private static final Logger log = MaskedLogger.of(WebClient.class);
 
   /**
@@ -144,6 +148,9 @@ public final class WebClient implements AutoCloseable {
           + Text.of(Throwables.getRootCause(failure))
           + "); put a name that it has in the entry's \"url\""
           + OR_UNCHECKED;
+    }
+    if (failure instanceof SSLException && NOT_TLS.matcher(Text.of(failure)).find()) {
+      return "it does not speak TLS on that port";
     }
     if (failure instanceof IllegalArgumentException && Text.of(failure).contains("too large")) {
       return "its URL and headers pass the limit of " + (MAX_HEADER_BYTES >> 10) + " KB";

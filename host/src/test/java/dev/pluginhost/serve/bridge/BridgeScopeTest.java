@@ -155,11 +155,12 @@ class BridgeScopeTest {
 
   @Test
   void commandsInOpenCodesDirectorySeeItsServers() {
+    world.write("opencode.json", "{\"permission\": {\"adopted_ehco\": \"deny\"}}");
     host = world.start();
     register(SCOPE, registration(world.remote("adopted")));
 
     assertThat(world.run("mcp", "list").out()).contains("adopted");
-    assertThat(world.run("doctor").out()).contains("ok      server adopted");
+    assertThat(world.run("doctor").out()).contains("ok      server adopted", "\"adopted_echo\"?");
   }
 
   @Test

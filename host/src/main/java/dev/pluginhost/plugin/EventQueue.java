@@ -15,9 +15,11 @@ final class EventQueue {
   private static final Logger log = MaskedLogger.of(EventQueue.class);
   static final int CAPACITY = 1000;
 
+  private record Waiting(Event event, Runnable then) {}
+
   private final PluginInstance instance;
   private final Executor executor;
-  private final Queue<Event> waiting = new ArrayDeque<>();
+  private final Queue<Waiting> waiting = new ArrayDeque<>();
   private boolean open;
   private boolean delivering;
   private boolean overflowed;
@@ -27,8 +29,14 @@ final class EventQueue {
     this.executor = executor;
   }
 
-  synchronized void add(Event event) {
+  void add(Event event) {
+    add(event, () -> {});
+  }
+
+  /** Runs {@code then} when the listeners have had the event, and never if it is lost. */
+  synchronized void add(Event event, Runnable then) {
     if (open && instance.offer().listeners().isEmpty()) {
+      then.run();
       return;
     }
     if (waiting.size() == CAPACITY) {
@@ -38,7 +46,7 @@ final class EventQueue {
       }
       overflowed = true;
     }
-    waiting.add(event);
+    waiting.add(new Waiting(event, then));
     wake();
   }
 
@@ -54,17 +62,18 @@ final class EventQueue {
     }
   }
 
-  private synchronized @Nullable Event next() {
+  private synchronized @Nullable Waiting next() {
     delivering = !waiting.isEmpty();
     overflowed &= delivering;
     return waiting.poll();
   }
 
   private void deliverAll() {
-    for (Event event = next(); event != null; event = next()) {
+    for (Waiting next = next(); next != null; next = next()) {
       for (EventListener listener : instance.offer().listeners()) {
-        deliver(event, listener);
+        deliver(next.event(), listener);
       }
+      next.then().run();
     }
   }
 

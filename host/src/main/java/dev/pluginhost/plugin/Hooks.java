@@ -2,10 +2,15 @@ package dev.pluginhost.plugin;
 
 import dev.pluginhost.api.AfterHook;
 import dev.pluginhost.api.BeforeHook;
+import dev.pluginhost.api.Event;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The hooks for one call, in plugin order. Their plugins stay open until this is closed, so a call
@@ -42,52 +47,50 @@ public final class Hooks implements AutoCloseable {
     T of(H hook) throws Exception;
   }
 
-  private final List<PluginInstance> plugins;
-  private final List<Named<BeforeHook>> before;
-  private final List<Named<AfterHook>> after;
-  private final Optional<String> obstacle;
+  // Filled before the hooks are published, and never changed after that.
+  private final List<PluginInstance> plugins = new ArrayList<>();
+  private final List<PluginInstance> listening = new ArrayList<>();
+  private final List<Named<BeforeHook>> before = new ArrayList<>();
+  private final List<Named<AfterHook>> after = new ArrayList<>();
+  private final List<Named<ChatHooks>> chat = new ArrayList<>();
+  private Optional<String> obstacle = Optional.empty();
 
-  private Hooks(
-      List<PluginInstance> plugins,
-      List<Named<BeforeHook>> before,
-      List<Named<AfterHook>> after,
-      Optional<String> obstacle) {
-    this.plugins = plugins;
-    this.before = before;
-    this.after = after;
-    this.obstacle = obstacle;
-  }
+  private Hooks() {}
 
   static Hooks blocking(String reason) {
-    return new Hooks(List.of(), List.of(), List.of(), Optional.of(reason));
+    Hooks hooks = new Hooks();
+    hooks.obstacle = Optional.of(reason);
+    return hooks;
   }
 
   static Hooks of(Collection<PluginSlot> slots) {
-    List<PluginInstance> plugins = new ArrayList<>();
-    List<Named<BeforeHook>> before = new ArrayList<>();
-    List<Named<BeforeHook>> checks = new ArrayList<>();
-    List<Named<AfterHook>> after = new ArrayList<>();
+    Hooks hooks = new Hooks();
     for (PluginSlot slot : slots) {
       PluginInstance plugin = slot.running();
-      if (plugin == null) {
-        if (slot.isKnownGuard()) {
-          return blocking(missingGuard(slot));
-        }
-        continue;
-      }
-      Offer offer = plugin.offer();
-      for (BeforeHook hook : offer.beforeHooks()) {
-        (hook instanceof FinalCheck ? checks : before).add(new Named<>(slot, plugin, hook));
-      }
-      for (AfterHook hook : offer.afterHooks()) {
-        after.add(new Named<>(slot, plugin, hook));
-      }
-      if (!offer.beforeHooks().isEmpty() || !offer.afterHooks().isEmpty()) {
-        plugins.add(plugin);
+      if (plugin != null) {
+        hooks.add(slot, plugin);
+      } else if (slot.isKnownGuard() && hooks.obstacle.isEmpty()) {
+        hooks.obstacle = Optional.of(missingGuard(slot));
       }
     }
-    before.addAll(checks);
-    return new Hooks(plugins, List.copyOf(before), List.copyOf(after), Optional.empty());
+    hooks.before.sort(Comparator.comparing(named -> named.hook instanceof FinalCheck));
+    return hooks;
+  }
+
+  private void add(PluginSlot slot, PluginInstance plugin) {
+    Offer offer = plugin.offer();
+    offer.beforeHooks().forEach(hook -> before.add(new Named<>(slot, plugin, hook)));
+    offer.afterHooks().forEach(hook -> after.add(new Named<>(slot, plugin, hook)));
+    Optional<ChatHooks> own = plugin.hosted().flatMap(HostedPlugin::chatHooks);
+    Optional<ChatHooks> chatting =
+        own.filter(hooks -> Arrays.stream(ChatHooks.Kind.values()).anyMatch(hooks::has));
+    chatting.ifPresent(hooks -> chat.add(new Named<>(slot, plugin, hooks)));
+    if (!offer.listeners().isEmpty() && own.map(ChatHooks::hearsEvents).orElse(true)) {
+      listening.add(plugin);
+    }
+    if (!offer.beforeHooks().isEmpty() || !offer.afterHooks().isEmpty() || chatting.isPresent()) {
+      plugins.add(plugin);
+    }
   }
 
   private static String missingGuard(PluginSlot slot) {
@@ -99,11 +102,30 @@ public final class Hooks implements AutoCloseable {
   }
 
   public List<Named<BeforeHook>> before() {
-    return before;
+    return Collections.unmodifiableList(before);
   }
 
   public List<Named<AfterHook>> after() {
-    return after;
+    return Collections.unmodifiableList(after);
+  }
+
+  public List<Named<ChatHooks>> chat(ChatHooks.Kind kind) {
+    return chat.stream().filter(named -> named.hook.has(kind)).toList();
+  }
+
+  public boolean hasListeners() {
+    return !listening.isEmpty();
+  }
+
+  /** Completes when each plugin that listens has been handed the event, which may be never. */
+  public CompletableFuture<Void> publish(Event event) {
+    List<CompletableFuture<Void>> deliveries = new ArrayList<>();
+    for (PluginInstance plugin : listening) {
+      CompletableFuture<Void> delivered = new CompletableFuture<>();
+      deliveries.add(delivered);
+      plugin.events().add(event, () -> delivered.complete(null));
+    }
+    return CompletableFuture.allOf(deliveries.toArray(CompletableFuture<?>[]::new));
   }
 
   /** Why no call may run: a before-hook is known that cannot be asked. */

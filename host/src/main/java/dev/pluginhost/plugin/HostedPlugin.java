@@ -22,6 +22,10 @@ public interface HostedPlugin extends Plugin {
     return List.of();
   }
 
+  default Optional<ChatHooks> chatHooks() {
+    return Optional.empty();
+  }
+
   /** The context class loader to run its code with, if not the host's. */
   default Optional<ClassLoader> classLoader() {
     return Optional.empty();

@@ -141,6 +141,11 @@ public final class ProjectPlugins implements AutoCloseable {
     return hooks;
   }
 
+  /** The hooks as they are now, to look at. Their plugins may close at any time. */
+  public Hooks currentHooks() {
+    return snapshot.hooks();
+  }
+
   /** Runs hooks and tools. */
   public CallRunner runner() {
     return runner;

@@ -76,7 +76,7 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public String sessionId() {
-    return caller.sessionId();
+    return caller.conversationId();
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.pluginhost.protocol.call.Caller;
 import dev.pluginhost.protocol.call.LogLevel;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.ListKind;
+import dev.pluginhost.protocol.message.Modern;
 import dev.pluginhost.upstream.supervisor.Interest;
 import java.time.Duration;
 import java.util.List;
@@ -114,7 +115,8 @@ public final class Toolbox {
    * Runs {@code tools/call}: permissions, then hooks, then the tool. Cancelling the future cancels
    * it.
    */
-  public CompletableFuture<Reply> call(ObjectNode params, Caller caller) {
+  public CompletableFuture<Reply> call(ObjectNode sent, Caller caller) {
+    ObjectNode params = Modern.withoutMeta(sent, Caller.CONVERSATION);
     ToolCalls calls = new ToolCalls(project, selection);
     if (!SearchTools.isOne(params.path("name").asText())) {
       return calls.call(params, caller);
@@ -129,7 +131,8 @@ public final class Toolbox {
   }
 
   /** Any other request that a server answers. */
-  public CompletableFuture<Reply> request(String method, ObjectNode params, Caller caller) {
+  public CompletableFuture<Reply> request(String method, ObjectNode sent, Caller caller) {
+    ObjectNode params = Modern.withoutMeta(sent, Caller.CONVERSATION);
     Arrival arrival = new Arrival(project, selection, caller);
     return arrival.once(
         reachable(), method, params, view -> library(view).request(method, params, arrival));

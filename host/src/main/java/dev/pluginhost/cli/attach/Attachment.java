@@ -54,6 +54,7 @@ final class Attachment {
   private static final Duration GOODBYE_WITHIN = Duration.ofSeconds(2);
 
   private final SharedHost host;
+  private final HookTool hooks;
   private final LineOutput output;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
@@ -73,6 +74,7 @@ final class Attachment {
 
   Attachment(SharedHost host, OutputStream out) {
     this.host = host;
+    this.hooks = new HookTool(host);
     this.output = new LineOutput(out, threads);
     Futures.whenDone(output.broken(), () -> ended.complete(null));
   }
@@ -164,7 +166,12 @@ final class Attachment {
   private void relay(JsonNode message, byte[] line, CompletableFuture<Void> sent) {
     JsonNode id = message.path("id");
     try {
-      HttpURLConnection response = post(message, line, sent);
+      if (HookTool.isCalledBy(message)) {
+        sent.complete(null);
+        answer(message, hooks.answer(message));
+        return;
+      }
+      HttpURLConnection response = post(message, hooks.marked(message, line), sent);
       while (isSubscription(message) && HostEvents.areIn(response)) {
         copyUntilBroken(message, response);
         do {

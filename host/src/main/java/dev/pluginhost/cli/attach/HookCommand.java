@@ -1,114 +1,76 @@
 package dev.pluginhost.cli.attach;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.CommandException;
-import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.cli.hook.HookCall;
+import dev.pluginhost.cli.hook.HookTable;
+import dev.pluginhost.cli.hook.HookTables;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code hook claude}: Claude Code's PreToolUse hook, answered by the plugins' before-hooks. */
-@Command(
-    description = "Answer an agent's hook from standard input. \"install claude\" sets this up.")
+/** {@code hook}: an agent's hook as a command, answered by the plugins' hooks. */
+@Command(description = "Answer an agent's hook from standard input. \"install\" sets this up.")
 public final class HookCommand implements Callable<Integer> {
-  /** Less than the timeout that "install claude" writes, at which Claude Code runs the call. */
-  private static final Duration PATIENCE = Duration.ofSeconds(150);
-
   @Spec private @Nullable CommandSpec command;
 
-  @Parameters(paramLabel = "AGENT", description = "Only claude.")
+  @Parameters(paramLabel = "AGENT", description = "One of claude, codex, gemini.")
   private String agent = "";
 
   @Override
-  public Integer call() throws IOException {
-    if (!agent.equals("claude")) {
-      throw new CommandException(
-          CommandException.USAGE, "There is a hook for \"claude\" only, not \"" + agent + "\"");
-    }
+  public Integer call() {
+    HookTable table =
+        HookTables.named(agent)
+            .orElseThrow(
+                () ->
+                    new CommandException(
+                        CommandException.USAGE,
+                        "There are hooks for claude, codex and gemini, not \"" + agent + "\""));
     Shell shell = Shell.of(requireNonNull(command));
-    answer(shell, System.in, PATIENCE)
-        .map(output -> output.put("hookEventName", "PreToolUse"))
-        .ifPresent(output -> shell.out().println(Json.object().set("hookSpecificOutput", output)));
+    String output = answer(shell, table, System.in, HookRelay.PATIENCE);
+    if (!output.isEmpty()) {
+      shell.out().println(output);
+    } else if (table.equals(HookTables.GEMINI)) {
+      // Without it, Gemini CLI takes any warning of the JVM for a message to the person.
+      shell.out().println("{}");
+    }
     return 0;
   }
 
-  /** Never "allow", which would skip the user's own approval prompt. */
-  static Optional<ObjectNode> answer(Shell shell, InputStream in, Duration patience) {
-    return CompletableFuture.supplyAsync(() -> answer(shell, in))
-        .exceptionally(failure -> Optional.of(unchecked(Text.of(Futures.unwrap(failure)))))
-        .completeOnTimeout(
-            Optional.of(unchecked("the plugins did not answer within " + Text.of(patience))),
-            patience.toMillis(),
-            MILLISECONDS)
-        .join();
-  }
-
-  private static Optional<ObjectNode> answer(Shell shell, InputStream in) {
+  static String answer(Shell shell, HookTable table, InputStream in, Duration patience) {
+    HookCall call;
     try {
-      JsonNode input = Json.parse(in.readNBytes(Json.MAX_MESSAGE_BYTES));
-      if (!input.path("tool_name").isTextual()
-          || !(input.get("tool_input") instanceof ObjectNode arguments)) {
-        throw new IOException("the hook's input needs \"tool_name\" and \"tool_input\"");
-      }
-      ClaudeTool tool = ClaudeTool.named(input.path("tool_name").asText());
-      return tool.isServedByHost() ? Optional.empty() : ask(shell, input, tool, arguments);
-    } catch (IOException | CommandException | InvalidPathException e) {
-      return Optional.of(
-          unchecked(e instanceof IOException unread ? Json.reason(unread) : Text.of(e)));
+      call = new HookCall(table, Json.parse(in.readNBytes(Json.MAX_MESSAGE_BYTES)));
+    } catch (IOException | RuntimeException | Error e) {
+      String reason = e instanceof IOException unread ? Json.reason(unread) : Text.of(e);
+      return new HookCall(table, Json.object()).unanswered(reason).toString();
     }
+    AgentProcess process = new AgentProcess(shell.environment());
+    process.noteSession(call.session());
+    return new HookRelay(call, process.pid()).answer(() -> hostOf(shell, table, call), patience);
   }
 
-  /** Claude Code runs the call when a hook fails, and a guard may have meant to stop it. */
-  private static ObjectNode unchecked(String reason) {
-    return decision("ask", "plugin-host could not check this call: " + reason);
-  }
-
-  private static Optional<ObjectNode> ask(
-      Shell shell, JsonNode input, ClaudeTool tool, ObjectNode arguments) throws IOException {
-    Path cwd = Path.of(input.path("cwd").asText(shell.environment().directory().toString()));
-    Path project =
-        shell.directory(shell.environment().get("CLAUDE_PROJECT_DIR").map(Path::of).orElse(cwd));
-    ObjectNode asked = tool.toOpenCode(arguments, cwd, project);
-    ObjectNode request = Json.object().put("tool", tool.name()).set("args", asked);
-    request.put("sessionID", input.path("session_id").asText("claude"));
-    HttpURLConnection response =
-        new SharedHost(shell, project)
-            .post("/api/hooks/before", Map.of(), Json.bytes(request), sent -> {});
-    JsonNode verdict = HostClient.body(response);
-    if (verdict.path("decision").asText().equals("block")) {
-      return Optional.of(decision("deny", verdict.path("reason").asText()));
-    }
-    if (!(verdict.get("args") instanceof ObjectNode allowed)) {
-      throw new IOException(verdict.path("message").asText("HTTP " + response.getResponseCode()));
-    }
-    return allowed.equals(asked)
-        ? Optional.empty()
-        : Optional.of(Json.object().set("updatedInput", tool.toClaude(allowed)));
-  }
-
-  private static ObjectNode decision(String decision, String reason) {
-    return Json.object()
-        .put("permissionDecision", decision)
-        .put("permissionDecisionReason", reason);
+  /** Gemini CLI and Cursor set Claude Code's variable too. Codex can only have inherited it. */
+  private static SharedHost hostOf(Shell shell, HookTable table, HookCall call) throws IOException {
+    Optional<Path> project =
+        shell
+            .environment()
+            .get("CLAUDE_PROJECT_DIR")
+            .filter(set -> !table.equals(HookTables.CODEX))
+            .map(Path::of)
+            .or(call::cwd);
+    return SharedHost.forHook(shell, shell.directory(project.orElse(null)), table.agent());
   }
 }

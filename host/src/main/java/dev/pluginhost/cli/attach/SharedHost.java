@@ -1,6 +1,7 @@
 package dev.pluginhost.cli.attach;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
@@ -57,6 +58,14 @@ final class SharedHost {
   /** Reaches the project that the agent's {@code attach} has, though it may have more variables. */
   static SharedHost forHook(Shell shell, Path directory, String agent) {
     return new SharedHost(shell, directory, agent, true);
+  }
+
+  Environment environment() {
+    return shell.environment();
+  }
+
+  Path directory() {
+    return directory;
   }
 
   /**

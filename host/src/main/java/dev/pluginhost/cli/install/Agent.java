@@ -6,6 +6,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.client.Program;
+import dev.pluginhost.cli.hook.HookTables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -42,18 +43,18 @@ enum Agent {
         Optional<Path> folder = folderIn(environment, "CLAUDE_CONFIG_DIR");
         yield List.of(
             new JsonServer(folder.orElse(home).resolve(".claude.json"), "mcpServers", typed),
-            new ClaudeHook(
+            new HookEntries(
                 folder.orElse(home.resolve(".claude")).resolve("settings.json"),
-                program.commandLine("hook", "claude"),
-                environment.os()));
+                HookTables.CLAUDE,
+                program,
+                environment));
       }
-      case CODEX ->
-          List.of(
-              new CodexServer(
-                  folderIn(environment, "CODEX_HOME")
-                      .orElse(home.resolve(".codex"))
-                      .resolve("config.toml"),
-                  attach));
+      case CODEX -> {
+        Path folder = folderIn(environment, "CODEX_HOME").orElse(home.resolve(".codex"));
+        yield List.of(
+            new CodexServer(folder.resolve("config.toml"), attach),
+            new HookEntries(folder.resolve("hooks.json"), HookTables.CODEX, program, environment));
+      }
       case CURSOR ->
           List.of(
               new JsonServer(
@@ -64,14 +65,14 @@ enum Agent {
           List.of(
               new JsonServer(
                   applicationData(environment).resolve("Code/User/mcp.json"), "servers", typed));
-      case GEMINI ->
-          List.of(
-              new JsonServer(
-                  folderIn(environment, "GEMINI_CLI_HOME")
-                      .orElse(home)
-                      .resolve(".gemini/settings.json"),
-                  "mcpServers",
-                  attach));
+      case GEMINI -> {
+        Path file =
+            folderIn(environment, "GEMINI_CLI_HOME").orElse(home).resolve(".gemini/settings.json");
+        yield List.of(
+            new Both(
+                new JsonServer(file, "mcpServers", attach),
+                new HookEntries(file, HookTables.GEMINI, program, environment)));
+      }
     };
   }
 

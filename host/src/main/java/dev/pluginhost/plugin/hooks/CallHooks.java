@@ -76,6 +76,12 @@ public final class CallHooks implements AutoCloseable {
         (plugin, failure) -> withheld(invocation, undelivered, plugin, failure));
   }
 
+  /** As {@link #after}, for a call that has not met {@link #before} here. */
+  CompletableFuture<Reply> afterAlone(Invocation invocation, Reply reply) {
+    acquire();
+    return after(invocation, reply);
+  }
+
   @Override
   public synchronized void close() {
     closed = true;

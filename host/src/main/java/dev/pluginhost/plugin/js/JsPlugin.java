@@ -19,6 +19,7 @@ import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.plugin.ChatHooks;
 import dev.pluginhost.plugin.FinalCheck;
 import dev.pluginhost.plugin.HostedPlugin;
 import dev.pluginhost.plugin.UnavailableException;
@@ -112,6 +113,11 @@ final class JsPlugin implements HostedPlugin {
   @Override
   public List<EventListener> listeners() {
     return listeners;
+  }
+
+  @Override
+  public Optional<ChatHooks> chatHooks() {
+    return Optional.of(new ScriptChat(this::request, listed("hooks")));
   }
 
   @Override

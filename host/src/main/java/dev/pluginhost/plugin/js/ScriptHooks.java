@@ -68,7 +68,7 @@ record ScriptHooks(Script script) {
     return new ToolResult(PlainJson.toMap(restored));
   }
 
-  private JsonNode exchange(String method, ToolCall call, ObjectNode contents)
+  JsonNode exchange(String method, ToolCall call, ObjectNode contents)
       throws ScriptException, InterruptedException {
     Parcel parcel = new Parcel(contents);
     return parcel.unpack(

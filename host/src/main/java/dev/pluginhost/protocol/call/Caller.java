@@ -11,8 +11,16 @@ import java.util.concurrent.CompletableFuture;
 
 /** The agent behind one request. */
 public interface Caller {
-  /** The same for all requests of one conversation. It is not a credential. */
+  /** The key in a request's {@code _meta} under which an agent may name its conversation. */
+  String CONVERSATION = "dev.pluginhost/sessionID";
+
+  /** The same for all requests of one connected agent. It is not a credential. */
   String sessionId();
+
+  /** What plugins know the conversation by. An agent may hold several, one after another. */
+  default String conversationId() {
+    return sessionId();
+  }
 
   /** Passes on the params of a progress notification, if the agent asked for progress. */
   void progress(ObjectNode params);

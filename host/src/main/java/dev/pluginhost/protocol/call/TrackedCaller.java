@@ -16,21 +16,32 @@ public final class TrackedCaller implements Caller {
   private final Caller caller;
   private final Deadline deadline;
   private final Backchannel backchannel;
-  private final long number = CALLS.incrementAndGet();
+  private final String callId;
 
   public TrackedCaller(Caller caller, Deadline deadline) {
-    this(caller, deadline, caller.backchannel());
+    this(caller, deadline, nextId());
   }
 
-  private TrackedCaller(Caller caller, Deadline deadline, Backchannel backchannel) {
+  /** For a call that an agent makes itself, and has an id for. */
+  public TrackedCaller(Caller caller, Deadline deadline, String callId) {
+    this(caller, deadline, callId, caller.backchannel());
+  }
+
+  private TrackedCaller(Caller caller, Deadline deadline, String callId, Backchannel backchannel) {
     this.caller = caller;
     this.deadline = deadline;
+    this.callId = callId;
     this.backchannel = backchannel;
+  }
+
+  private static String nextId() {
+    return PREFIX + CALLS.incrementAndGet();
   }
 
   /** For a call to one of several servers, whose questions then say which. */
   public static TrackedCaller naming(String server, Caller caller, Deadline deadline) {
-    return new TrackedCaller(caller, deadline, new NamingBackchannel(caller.backchannel(), server));
+    return new TrackedCaller(
+        caller, deadline, nextId(), new NamingBackchannel(caller.backchannel(), server));
   }
 
   /** {@code caller} itself if an earlier stage has begun to track the call. */
@@ -41,7 +52,7 @@ public final class TrackedCaller implements Caller {
   }
 
   public String callId() {
-    return PREFIX + number;
+    return callId;
   }
 
   @Override
@@ -52,6 +63,11 @@ public final class TrackedCaller implements Caller {
   @Override
   public String sessionId() {
     return caller.sessionId();
+  }
+
+  @Override
+  public String conversationId() {
+    return caller.conversationId();
   }
 
   @Override

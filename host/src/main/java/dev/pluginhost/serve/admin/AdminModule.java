@@ -5,6 +5,7 @@ import com.google.inject.multibindings.Multibinder;
 import dev.pluginhost.project.ProjectObserver;
 import dev.pluginhost.serve.access.AccessModule;
 import dev.pluginhost.serve.activity.ActivityModule;
+import dev.pluginhost.serve.conversation.ConversationModule;
 import dev.pluginhost.serve.dashboard.DashboardModule;
 import dev.pluginhost.serve.http.HttpRoute;
 import dev.pluginhost.serve.metrics.MetricsModule;
@@ -15,6 +16,7 @@ public final class AdminModule extends AbstractModule {
   protected void configure() {
     install(new AccessModule());
     install(new ActivityModule());
+    install(new ConversationModule());
     install(new MetricsModule());
     install(new DashboardModule());
     Multibinder.newSetBinder(binder(), ProjectObserver.class)
@@ -26,7 +28,6 @@ public final class AdminModule extends AbstractModule {
     routes.addBinding().to(ToolNamesRoute.class);
     routes.addBinding().to(HostRoutes.class);
     routes.addBinding().to(EnvironmentRoute.class);
-    routes.addBinding().to(HookRoutes.class);
     routes.addBinding().to(ReadinessRoute.class);
   }
 }

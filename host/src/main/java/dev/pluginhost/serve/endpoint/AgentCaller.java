@@ -26,6 +26,12 @@ abstract class AgentCaller implements Caller, Backchannel {
     return ask(ELICITATION, params);
   }
 
+  /** The conversation that the request with these params names, or else the session. */
+  final String conversationIn(ObjectNode request) {
+    JsonNode named = request.path("_meta").path(CONVERSATION);
+    return named.isTextual() && !named.asText().isEmpty() ? named.asText() : sessionId();
+  }
+
   /** Sends progress under the token of the request with these params, if it has one. */
   static void sendProgress(ObjectNode request, ObjectNode progress, Outlet outlet) {
     JsonNode token = request.path("_meta").path("progressToken");

@@ -2,6 +2,7 @@ package dev.pluginhost.serve.endpoint;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
@@ -78,9 +79,14 @@ public final class ProjectRequests {
    * another project. A stream must end then, or its agent would hear of the wrong one.
    */
   void whenMisplaced(HttpCall call, Project project, Runnable action) {
-    if (isAmbient(call)) {
-      call.whenOver(projects.whenMisplaced(project, visitors.of(call), action)::cancel);
-    }
+    call.whenOver(watchPlacement(call, project, action)::cancel);
+  }
+
+  /** As {@link #whenMisplaced}, until it is cancelled. */
+  public Cancellable watchPlacement(HttpCall call, Project project, Runnable action) {
+    return isAmbient(call)
+        ? projects.whenMisplaced(project, visitors.of(call), action)
+        : Cancellable.NONE;
   }
 
   /** Whether the request comes from an agent in a folder that is nobody's project. */

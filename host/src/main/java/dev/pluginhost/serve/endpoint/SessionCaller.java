@@ -34,6 +34,11 @@ final class SessionCaller extends AgentCaller {
   }
 
   @Override
+  public String conversationId() {
+    return conversationIn(request);
+  }
+
+  @Override
   public Object conversation() {
     return session;
   }

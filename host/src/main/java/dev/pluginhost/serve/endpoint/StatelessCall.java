@@ -109,6 +109,11 @@ final class StatelessCall extends AgentCaller {
   }
 
   @Override
+  public String conversationId() {
+    return conversationIn(leg.params());
+  }
+
+  @Override
   public Object conversation() {
     return session.isPresent() ? session.get() : this;
   }

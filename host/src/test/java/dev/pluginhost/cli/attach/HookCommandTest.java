@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.cli.hook.HookTables;
 import dev.pluginhost.plugin.jar.PluginJars;
 import dev.pluginhost.testing.AgentWorlds;
+import dev.pluginhost.testing.JsonLines;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
@@ -72,7 +74,7 @@ class HookCommandTest {
   }
 
   @Test
-  void aFailureThatNobodyForesawIsPutToThePerson() {
+  void aFailureThatNobodyForesawBlocks() {
     InputStream broken =
         new ByteArrayInputStream(new byte[0]) {
           @Override
@@ -83,19 +85,18 @@ class HookCommandTest {
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
     Shell shell = new Shell(world.environment(), Optional.empty(), nowhere, nowhere);
 
-    assertThat(HookCommand.answer(shell, broken, patience).orElseThrow().toString())
-        .contains("\"ask\"", "a library is blocked");
+    assertThat(HookCommand.answer(shell, HookTables.CLAUDE, broken, patience))
+        .contains("\"deny\"", "a library is blocked");
   }
 
   @Test
-  void aCallThatCannotBeCheckedIsPutToThePerson() {
-    assertThat(answer("Bash", "{}").orElseThrow().path("permissionDecision").asText())
-        .isEqualTo("ask");
-    assertThat(answer("Bash", "7").orElseThrow().toString()).contains("\"ask\"", "tool_input");
+  void aCallThatCannotBeCheckedIsBlockedWithAWayOut() {
+    assertThat(denial("Bash", "{}")).contains("plugin-host uninstall claude");
+    assertThat(answer("Bash", "7").orElseThrow().toString()).contains("\"deny\"", "tool_input");
 
     world.write("opencode.json", "{ broken");
     world.start();
-    assertThat(answer("Bash", "{}").orElseThrow().toString()).contains("\"ask\"", "opencode.json");
+    assertThat(answer("Bash", "{}").orElseThrow().toString()).contains("\"deny\"", "opencode.json");
   }
 
   @Test
@@ -112,7 +113,7 @@ class HookCommandTest {
     world.start();
     patience = Duration.ofMillis(300);
 
-    assertThat(answer("Bash", "{}").orElseThrow().toString()).contains("\"ask\"", "within 300 ms");
+    assertThat(answer("Bash", "{}").orElseThrow().toString()).contains("\"deny\"", "within 300 ms");
   }
 
   private String denial(String tool, String arguments) {
@@ -126,9 +127,18 @@ class HookCommandTest {
         "{\"session_id\": \"s1\", \"cwd\": %s, \"tool_name\": \"%s\", \"tool_input\": %s}"
             .formatted(TextNode.valueOf(world.project.toString()), tool, arguments);
     PrintWriter nowhere = new PrintWriter(new StringWriter());
-    return HookCommand.answer(
-        new Shell(world.environment(), Optional.of(World.TOKEN), nowhere, nowhere),
-        new ByteArrayInputStream(input.getBytes(UTF_8)),
-        patience);
+    String output =
+        HookCommand.answer(
+            new Shell(world.environment(), Optional.of(World.TOKEN), nowhere, nowhere),
+            HookTables.CLAUDE,
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            patience);
+    return Optional.of(output)
+        .filter(text -> !text.isEmpty())
+        .map(
+            text ->
+                JsonLines.parse(text)
+                    .withObjectProperty("hookSpecificOutput")
+                    .without("hookEventName"));
   }
 }

@@ -91,7 +91,7 @@ class AgentConfigTest {
 
   @Test
   void whatTheUserAddedSinceSurvivesReinstallingAndUninstalling() throws IOException {
-    Addition addition = additions(Agent.GEMINI).get(0);
+    Addition addition = additions(Agent.CLAUDE).get(0);
     String text =
         "{\"mcpServers\": {\"b\": {}, \"plugin-host\": {\"command\": \"old\", \"trust\": true}}}";
 
@@ -99,37 +99,6 @@ class AgentConfigTest {
 
     assertThat(updated).contains("\"command\": \"java\", \"trust\": true");
     assertThat(addition.removeFrom(updated)).isEqualTo("{\"mcpServers\": {\"b\": {}}}");
-  }
-
-  @Test
-  void theHookJoinsTheUsersOwnHooks() throws IOException {
-    Addition hook = additions(Agent.CLAUDE, Environment.Os.LINUX).get(1);
-    String text =
-        "{\"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": [{\"command\": \"mine\"}]}]}}";
-
-    String added = hook.addTo(text);
-
-    assertThat(JsonLines.parse(added).findValuesAsText("command"))
-        .containsExactly("java '@C:\\plugin-host\\é \"x\"' hook claude", "mine");
-    assertThat(hook.addTo(added)).isEqualTo(added);
-    assertThat(hook.removeFrom(added)).isEqualTo(text);
-  }
-
-  @Test
-  void onWindowsTheHookNeedsNoShellAndReplacesOneThatDid() throws IOException {
-    Addition hook = additions(Agent.CLAUDE, Environment.Os.WINDOWS).get(1);
-    String quotedForBash = additions(Agent.CLAUDE, Environment.Os.LINUX).get(1).addTo("{}");
-
-    String added = hook.addTo(quotedForBash);
-
-    JsonNode hooks = JsonLines.parse(added).at("/hooks/PreToolUse");
-    assertThat(hooks).isEqualTo(JsonLines.parse(hook.addTo("{}")).at("/hooks/PreToolUse"));
-    assertThat(hooks.at("/0/hooks/0/command").asText()).isEqualTo("java");
-    assertThat(hooks.at("/0/hooks/0/args").valueStream().map(JsonNode::asText))
-        .containsExactlyElementsOf(PROGRAM.argumentsTo("hook", "claude"));
-    assertThat(hook.addTo(added)).isEqualTo(added);
-    assertThat(hook.removeFrom(added)).doesNotContain("claude");
-    assertThat(hook.removeFrom(quotedForBash)).doesNotContain("claude");
   }
 
   @Test

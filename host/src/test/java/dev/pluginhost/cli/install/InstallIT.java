@@ -56,7 +56,7 @@ class InstallIT {
     makeClassArchive();
     attachAsConfigured();
     assertThat(call("a_echo").at("/result/content/0/text").asText()).isEqualTo("hi");
-    assertThat(runHookAsConfigured()).isEqualTo(new World.Ran(0, "", ""));
+    assertThat(runHookAsConfigured()).isEqualTo(TestFiles.json("{'type': 'text', 'text': ''}"));
     server.set("hold");
     ObjectNode streamed =
         TestFiles.json(
@@ -146,14 +146,17 @@ class InstallIT {
     assertThat(claude.answerTo(lastId).toString()).contains("a_echo").doesNotContain("a_pid");
   }
 
-  private World.Ran runHookAsConfigured() {
+  private JsonNode runHookAsConfigured() {
     JsonNode hook = read(".claude/settings.json").at("/hooks/PreToolUse/0/hooks/0");
-    ProcessBuilder command =
-        hook.has("args")
-            ? commandOf(hook)
-            : Jar.command(world).command("sh", "-c", hook.path("command").asText());
-    String input = "{\"tool_name\": \"Bash\", \"tool_input\": {\"command\": \"ls\"}}";
-    return Jar.run(world, command.redirectInput(world.write("input.json", input).toFile()));
+    ObjectNode params = Json.object().set("name", hook.path("tool"));
+    params
+        .putObject("arguments")
+        .<ObjectNode>setAll((ObjectNode) hook.path("input"))
+        .put("cwd", world.project.toString())
+        .put("tool_name", "Bash")
+        .put("tool_input", "{}");
+    claude.send(JsonRpc.request(++lastId, "tools/call", params));
+    return claude.answerTo(lastId).at("/result/content/0");
   }
 
   private ProcessBuilder commandOf(JsonNode entry) {

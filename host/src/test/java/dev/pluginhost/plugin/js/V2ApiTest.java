@@ -112,7 +112,7 @@ class V2ApiTest {
     assertThat(textOf(project.callServer("deny", "{}"))).contains("mind").doesNotContain("seen");
     assertThat(textOf(project.callServer("ask", "{}"))).contains("approval");
     assertThat(project.status("the-kit").hooksWithoutEffect())
-        .containsExactly("provider.transform", "session.prompt");
+        .containsExactly("provider.transform");
   }
 
   @Test

@@ -17,6 +17,12 @@ export const calls = new Map();
 /** When each agent's session was first seen. @type {Map<string, number>} */
 export const sessions = new Map();
 
+/** @param {string} sessionID */
+export function noteSession(sessionID) {
+  if (!sessions.has(sessionID)) sessions.set(sessionID, Date.now());
+  if (sessions.size > MAX_SESSIONS) sessions.delete(sessions.keys().next().value ?? '');
+}
+
 export class Call {
   /** Text that the plugin sent to the session meanwhile. @type {string[]} */
   said = [];
@@ -38,8 +44,7 @@ export class Call {
     this.callID = callID;
     this.messageID = `msg_${callID}`;
     this.args = args;
-    if (!sessions.has(sessionID)) sessions.set(sessionID, Date.now());
-    if (sessions.size > MAX_SESSIONS) sessions.delete(sessions.keys().next().value ?? '');
+    noteSession(sessionID);
   }
 
   get signal() {

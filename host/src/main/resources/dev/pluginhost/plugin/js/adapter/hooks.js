@@ -1,5 +1,6 @@
 // The host's requests for a plugin's hooks. Each answers in JSON text, which is null if there is nothing to say.
 import { Call } from './calls.js';
+import { runChatHook } from './chat.js';
 import { once, Parcel, withFields } from './parcel.js';
 import { warning, withSaid } from './results.js';
 import { withEditInStructure } from './structured.js';
@@ -30,7 +31,15 @@ const HOOKS = {
     const left = parcel.pack({ result, spellOutput: passing.spellOutput });
     return left === given ? 'null' : left;
   },
+
+  chat: async (plugin, call, parcel) => parcel.pack(await runChatHook(plugin, call)),
 };
+
+/** Which hooks the plugin has, for its manifest. @param {Adapted} plugin */
+export function hooksOf({ before, evaluate, after, define, listens, chat = {} }) {
+  const all = { before, evaluate, after, define, event: listens, message: chat.message, system: chat.system, compaction: chat.compaction };
+  return Object.fromEntries(Object.entries(all).map(([name, hook]) => [name, Boolean(hook)]));
+}
 
 /** @template T @param {Call} call @param {() => Promise<T>} hook */
 async function guard(call, hook) {

@@ -1,7 +1,7 @@
 // Runs in each plugin's realm: loads the plugin, and answers the host on its behalf.
 import { Call, calls, currentCall } from './calls.js';
 import { attempt, logStack, messageOf, messageWithPlace } from './errors.js';
-import { isHook, runHook } from './hooks.js';
+import { hooksOf, isHook, runHook } from './hooks.js';
 import * as host from './host.js';
 import { loadPlugin } from './load.js';
 import { finishResult, shortfalls } from './results.js';
@@ -29,7 +29,7 @@ function publish() {
     tools: [...plugin.tools.values()].map((tool) => tool.definition),
     prompts: [...plugin.prompts.values()].map((prompt) => prompt.definition),
     servers: plugin.servers,
-    hooks: { before: !!plugin.before, evaluate: !!plugin.evaluate, after: !!plugin.after, define: !!plugin.define },
+    hooks: hooksOf(plugin),
     withoutEffect: [...plugin.withoutEffect].sort(),
     parts: plugin.parts,
     needsOpenCode: Object.fromEntries(needsOpenCode),

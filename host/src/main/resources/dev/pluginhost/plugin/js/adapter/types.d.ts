@@ -70,6 +70,8 @@ export interface Offered<T> {
   run(call: import('./calls.js').Call): Promise<T>;
 }
 
+export type ChatKind = 'message' | 'system' | 'compaction';
+
 /** A plugin of either API, in the host's terms. */
 export interface Adapted {
   tools: Map<string, Offered<Result>>;
@@ -85,6 +87,10 @@ export interface Adapted {
   evaluate?: (call: import('./calls.js').Call) => Promise<string | undefined>;
   after?: (call: import('./calls.js').Call, passing: Passing) => Promise<Result>;
   define?: (definition: Json) => Promise<Json>;
+  /** Each edits a list of texts for the model, as the Java interface ChatHooks describes. */
+  chat?: Partial<Record<ChatKind, (call: import('./calls.js').Call, texts: string[]) => Promise<string[]>>>;
+  /** Whether its own code hears the events. */
+  listens?: boolean;
   onEvent?: (type: string, data: Json) => void;
   /** Applies the plugin to `Setup.config` again. */
   configure?: () => Promise<void>;

@@ -7,6 +7,7 @@ import { once, withFields } from '../parcel.js';
 import { DETAILS, textOf, withDetails, withText } from '../results.js';
 import { toInputSchema } from '../schemas.js';
 import { serverChanges } from '../servers.js';
+import { CHAT_HOOKS, chatHooks, eventProperties } from './chat.js';
 import { createClient, projectInfo } from './client.js';
 import { promptsOf } from './commands.js';
 import { serverUrl } from './server-url.js';
@@ -16,7 +17,7 @@ import { addTool } from './tools.js';
 /** @import { Adapted, Json, Passing, Result, Setup } from '../types.js' */
 /** @typedef {(name: string, input: Json, output: Json) => Promise<void>} Trigger */
 
-const HONOURED = new Set(['tool', 'config', 'event', 'dispose', 'tool.execute.before', 'tool.execute.after', 'tool.definition', 'command.execute.before']);
+const HONOURED = new Set(['tool', 'config', 'event', 'dispose', 'tool.execute.before', 'tool.execute.after', 'tool.definition', 'command.execute.before', ...CHAT_HOOKS]);
 /** Tells OpenCode's other hooks from the fields of whatever a helper function returns. */
 const HOOK_NAME = /^(auth|provider|\w+\.[\w.]+)$/;
 const PLUGIN_NAME = /^[A-Z]|[Pp]lugin$/;
@@ -52,9 +53,11 @@ export async function adaptExports(exported, setup) {
   if (having('tool.execute.before').length) plugin.before = (call) => before(call, trigger);
   if (having('tool.execute.after').length) plugin.after = (call, passing) => after(call, passing, trigger);
   if (having('tool.definition').length) plugin.define = (definition) => define(definition, trigger);
+  plugin.chat = chatHooks((name) => having(name).length > 0, trigger);
+  plugin.listens = having('event').length > 0;
   let events = 0;
-  plugin.onEvent = (type, properties) => {
-    const event = { id: `evt_${++events}`, type, properties };
+  plugin.onEvent = (type, data) => {
+    const event = { id: `evt_${++events}`, type, properties: eventProperties(type, data, setup.project) };
     for (const hooks of having('event')) attempt('The event hook', () => hooks.event({ event }));
   };
   plugin.dispose = async () => {

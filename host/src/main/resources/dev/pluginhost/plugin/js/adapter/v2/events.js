@@ -8,6 +8,12 @@ const MAX_QUEUED = 1000;
 export class Events {
   /** @type {Set<(event?: Json) => void>} */
   #subscribers = new Set();
+  #onChange;
+
+  /** @param {(hasSubscribers: boolean) => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
 
   /** @param {Json} event */
   publish(event) {
@@ -28,12 +34,13 @@ export class Events {
         /** Nothing stands for the end. @param {Json} [event] */
         const deliver = (event) => {
           if (event && types && !types.includes(event.type)) return;
-          if (!event) this.#subscribers.delete(deliver);
-          else if (queued.push(event) > MAX_QUEUED) queued.shift();
+          if (!event && this.#subscribers.delete(deliver)) this.#onChange(this.#subscribers.size > 0);
+          if (event && queued.push(event) > MAX_QUEUED) queued.shift();
           arrival.resolve(undefined);
           arrival = Promise.withResolvers();
         };
         if (!signal?.aborted) this.#subscribers.add(deliver);
+        this.#onChange(this.#subscribers.size > 0);
         signal?.addEventListener('abort', () => deliver(undefined), { once: true });
         return {
           next: async () => {

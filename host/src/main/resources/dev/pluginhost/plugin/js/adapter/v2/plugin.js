@@ -3,6 +3,7 @@ import { attempt, messageWithPlace } from '../errors.js';
 import { log } from '../host.js';
 import { emptyPlugin } from '../empty-plugin.js';
 import { prompt, skillPrompt } from '../prompts.js';
+import { CHAT_HOOKS, chatHooks, eventsFor } from './chat.js';
 import { createContext } from './context.js';
 import { editServers, listEditor, toolEditor } from './editors.js';
 import { Events } from './events.js';
@@ -10,12 +11,15 @@ import { adaptTool, after, before, evaluate } from './tools.js';
 
 /** @import { Adapted, Json, Setup, Style } from '../types.js' */
 
-const HONOURED = new Set(['tool.transform', 'mcp.transform', 'command.transform', 'skill.transform', 'tool.execute.before', 'tool.execute.after', 'permission.evaluate']);
+const HONOURED = new Set(['tool.transform', 'mcp.transform', 'command.transform', 'skill.transform', 'tool.execute.before', 'tool.execute.after', 'permission.evaluate', ...CHAT_HOOKS]);
 
 /** A plugin's registrations, and what they add up to. */
 export class Registry {
   plugin = emptyPlugin();
-  events = new Events();
+  events = new Events((listens) => {
+    this.plugin.listens = listens;
+    this.#setup.changed();
+  });
   /** What the transforms have made, by id. @type {Record<'tool' | 'command' | 'skill', Map<string, any>>} */
   items = { tool: new Map(), command: new Map(), skill: new Map() };
   /** @type {Set<{name: string, callback: (input: any) => unknown}>} */
@@ -54,6 +58,7 @@ export class Registry {
     plugin.before = has('tool.execute.before') ? (call) => before(call, trigger) : undefined;
     plugin.evaluate = has('permission.evaluate') ? (call) => evaluate(call, trigger, this.#setup) : undefined;
     plugin.after = has('tool.execute.after') ? (call, passing) => after(call, passing, trigger) : undefined;
+    plugin.chat = chatHooks(has, trigger);
     plugin.withoutEffect = new Set([...this.#registered].map(({ name }) => name).filter((name) => !HONOURED.has(name)));
     this.#setup.changed();
   }
@@ -107,7 +112,8 @@ export async function adaptPlugin(definition, setup, style) {
   return Object.assign(registry.plugin, {
     configure: async () => registry.rebuild('mcp'),
     onEvent(/** @type {string} */ type, /** @type {Json} */ data) {
-      registry.events.publish({ id: `evt_${++events}`, created: Date.now(), type, location: context.location, data });
+      const { location } = context;
+      for (const [name, told] of eventsFor(type, data, location)) registry.events.publish({ id: `evt_${++events}`, created: Date.now(), type: name, location, data: told });
     },
     async dispose() {
       // What the cleanup unregisters is of no interest to the host any more.

@@ -1,4 +1,4 @@
-package dev.pluginhost.serve.admin;
+package dev.pluginhost.serve.conversation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,89 @@
+package dev.pluginhost.cli.attach;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
+import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.masking.MaskedLogger;
+import dev.pluginhost.base.platform.BusyFiles;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.VersionedFile;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+
+/**
+ * The agent that has started this process. Its hooks' commands and its {@code attach} have nothing
+ * else in common, so the commands leave the id of its conversation in a file under its name.
+ */
+final class AgentProcess {
+  private static final Logger log = MaskedLogger.of(AgentProcess.class);
+  private static final Pattern LAUNCHER =
+      Pattern.compile(
+          "(?i)(.*[/\\\\])?(java|sh|bash|dash|zsh|busybox|cmd|powershell|pwsh)(\\.exe)?");
+
+  private final ProcessHandle process;
+  private final Path folder;
+  private final VersionedFile file;
+
+  AgentProcess(Environment environment) {
+    ProcessHandle ancestor = ProcessHandle.current();
+    while (LAUNCHER.matcher(ancestor.info().command().orElse("")).matches()
+        && ancestor.parent().isPresent()) {
+      ancestor = ancestor.parent().orElse(ancestor);
+    }
+    process = ancestor;
+    folder = environment.state().resolve("conversations");
+    file = new VersionedFile(folder.resolve(nameOf(process)), 1);
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  Optional<String> session() {
+    try {
+      return Files.exists(file.path())
+          ? file.read().map(saved -> saved.path("session").asText())
+          : Optional.empty();
+    } catch (IOException e) {
+      log.debug("Cannot read the conversation's id", e);
+      return Optional.empty();
+    }
+  }
+
+  void noteSession(String session) {
+    if (session().equals(Optional.of(session))) {
+      return;
+    }
+    try {
+      file.write(Json.object().put("session", session));
+      removeThoseOfDeadAgents();
+    } catch (IOException | DirectoryIteratorException e) {
+      log.debug("Cannot note the conversation's id", e);
+    }
+  }
+
+  private void removeThoseOfDeadAgents() throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.json")) {
+      for (Path other : files) {
+        String name = other.getFileName().toString();
+        Long pid = Longs.tryParse(Splitter.on('-').splitToList(name).get(0));
+        if (pid != null && ProcessHandle.of(pid).isEmpty()) {
+          BusyFiles.delete(other);
+        }
+      }
+    }
+  }
+
+  /** With the time of its start, since ids are used again. */
+  private static String nameOf(ProcessHandle process) {
+    long started = process.info().startInstant().map(Instant::getEpochSecond).orElse(0L);
+    return process.pid() + "-" + started + ".json";
+  }
+}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.HostIdentity;
@@ -32,11 +33,13 @@ final class AgentProtocol {
 
   private final HostIdentity identity;
   private final ParkedCalls parked;
+  private final Scheduler scheduler;
 
   @Inject
-  AgentProtocol(HostIdentity identity, ParkedCalls parked) {
+  AgentProtocol(HostIdentity identity, ParkedCalls parked, Scheduler scheduler) {
     this.identity = identity;
     this.parked = parked;
+    this.scheduler = scheduler;
   }
 
   /** Whether this is a JSON-RPC message, or a batch of them. */
@@ -74,8 +77,11 @@ final class AgentProtocol {
       if (!body.has("method")) {
         session.onAnswer(body);
       } else if (method.equals("notifications/cancelled")) {
-        session.cancel(params.path("requestId"));
+        session.cancel(params.path("requestId"), scheduler);
       }
+      return completedFuture(Optional.empty());
+    }
+    if (session.cancelledEarly.take(body.path("id"))) {
       return completedFuture(Optional.empty());
     }
     CompletableFuture<Reply> reply =

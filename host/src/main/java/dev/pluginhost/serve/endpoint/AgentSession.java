@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.concurrent.Cancellable;
 import dev.pluginhost.base.concurrent.Futures;
+import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.project.Toolbox;
 import dev.pluginhost.protocol.call.LogLevel;
 import dev.pluginhost.protocol.call.Reply;
@@ -32,6 +33,7 @@ final class AgentSession implements Presence {
   static final String LOGS = "";
 
   final KnownLists lists;
+  final EarlyCancellations cancelledEarly = new EarlyCancellations();
   final Workspace workspace;
 
   private record Open(CompletableFuture<Reply> reply, Outlet outlet, Consumer<String> cutOff) {}
@@ -82,10 +84,19 @@ final class AgentSession implements Presence {
     Open open = new Open(reply, outlet, cutOff);
     requests.put(requestId, open);
     Futures.whenDone(reply, () -> requests.remove(requestId, open));
+    if (cancelledEarly.take(requestId)) {
+      reply.cancel(true);
+    }
   }
 
-  void cancel(JsonNode requestId) {
-    Optional.ofNullable(requests.get(requestId)).ifPresent(open -> open.reply().cancel(true));
+  void cancel(JsonNode requestId, Scheduler scheduler) {
+    // Noted first, so that a request which is being tracked at this moment is not missed.
+    cancelledEarly.add(requestId, scheduler);
+    Open open = requests.get(requestId);
+    if (open != null) {
+      cancelledEarly.take(requestId);
+      open.reply().cancel(true);
+    }
   }
 
   void cancelAllOn(Outlet outlet) {

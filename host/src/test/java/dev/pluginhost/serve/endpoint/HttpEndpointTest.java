@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.RunningHost;
@@ -66,6 +67,17 @@ class HttpEndpointTest {
     assertThat(host.agent().text("_scope_b_c_echo", "text", "y")).isEqualTo("y");
     assertThat(host.send("POST", "/mcp/nobody", PING.replace("ping", "initialize")).statusCode())
         .isEqualTo(404);
+  }
+
+  @Test
+  void aCancellationThatOvertakesItsCallStillCancelsIt() {
+    Agent agent = host.agent();
+    agent.notify("notifications/cancelled", Json.object().put("requestId", agent.lastId() + 1));
+
+    assertThat(Wait.get(agent.call("a_echo", "tag", "overtaken")).isMissingNode()).isTrue();
+
+    assertThat(agent.text("a_echo", "text", "next")).isEqualTo("next");
+    assertThat(server.runsOf("overtaken")).isZero();
   }
 
   @Test

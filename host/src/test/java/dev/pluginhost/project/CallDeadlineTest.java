@@ -107,6 +107,22 @@ class CallDeadlineTest {
   }
 
   @Test
+  void theTimeThatThePersonTookToApproveIsGivenBack() {
+    plugin.before(call -> spend(100, call.arguments()));
+    server.set("hold");
+    open("{'permission': {'a_hold': 'ask'}}");
+    CompletableFuture<Reply> reply = call("a_hold");
+    Wait.get(asked);
+
+    clock.advanceMillis(850);
+    question.complete(
+        new Reply.Result(TestFiles.json("{'action': 'accept', 'content': {'allow': true}}")));
+    Wait.until(() -> server.runsOf("it") == 1);
+
+    assertExpiresAfter(900, reply, MAY_HAVE_RUN, "MCP server", "timed out");
+  }
+
+  @Test
   void aCallThatIsStuckInAnAfterHookHasRun() {
     plugin.before(call -> spend(600, call.arguments())).after((call, result) -> hang(call));
     open("{}");

@@ -49,6 +49,11 @@ public final class Deadline {
     due = Comparators.min(age().plus(timeout.length()), cap.length());
   }
 
+  /** Gives back the time that has passed since the call had this age, as far as the cap allows. */
+  void giveBackSince(Duration earlierAge) {
+    due = Comparators.min(due.plus(age().minus(earlierAge)), cap.length());
+  }
+
   /** Its length and the setting behind it, to follow "within". */
   public String describe() {
     return due.equals(cap.length()) && !cap.equals(timeout)

@@ -1,6 +1,8 @@
 package dev.pluginhost.protocol.call;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.base.concurrent.Futures;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -93,5 +95,19 @@ public final class TrackedCaller implements Caller {
   @Override
   public CompletableFuture<Reply> elicit(ObjectNode params) {
     return caller.elicit(params);
+  }
+
+  /**
+   * The answer must come within the deadline, but what the person took is not the tool's to pay.
+   */
+  @Override
+  public CompletableFuture<Boolean> confirm(String question) {
+    Duration asked = deadline.age();
+    return Futures.map(
+        caller.confirm(question),
+        granted -> {
+          deadline.giveBackSince(asked);
+          return granted;
+        });
   }
 }

@@ -106,15 +106,18 @@ class WithoutOpenCodeTest {
             "try { await input.client.session.create({}) } catch { return 'Launched' }",
             "history",
             "return (await input.client.session.messages({})).data.length + ' messages'",
+            "transcript",
+            "return context.messages.length + ' messages'",
             "http",
             "const url = new URL('/session/s1', input.serverUrl); return fetch(url).catch(() => 'none')",
             "polite",
             """
             await input.client.tui.showToast({body: {message: 'hi'}})
+            await input.client.session.todo({})
             await input.client.tui.publish({}).catch(() => {})
             await input.client.session.update({body: {title: 't'}}).catch(() => {})
             await fetch(new URL('/log', input.serverUrl)).catch(() => {})
-            return 'done'
+            return {...context} && 'done'
             """);
     project.write("lib.js", "");
     project.load("plugins/needy.js", "import '../lib.js'\n" + plugin);
@@ -123,6 +126,7 @@ class WithoutOpenCodeTest {
     assertThat(project.failure("delegate", "{}"))
         .contains("Launched", "needs OpenCode itself for client.session.create");
     assertThat(project.failure("history", "{}")).contains("session.messages is not available");
+    assertThat(project.failure("transcript", "{}")).contains("context.messages is not available");
     assertThat(project.failure("http", "{}")).contains("serverUrl/session,");
   }
 

@@ -63,10 +63,10 @@ function answers(setup, plugin, state) {
     'session.prompt': promptAs('client.session.prompt'),
     'session.promptAsync': promptAs('client.session.promptAsync'),
     'session.messages': () => unknownList('client.session.messages', []),
-    'session.todo': () => unknownList('client.session.todo', []),
     'config.providers': () => unknownList('client.config.providers', { providers: [], default: {} }),
     'provider.list': () => unknownList('client.provider.list', { all: [], default: {}, connected: [] }),
-    // These are empty in truth: the host starts no sessions, language servers or formatters.
+    // These are empty in truth: the host has no subagents, to-dos, language servers or formatters.
+    'session.todo': () => [],
     'session.children': () => [],
     'session.status': () => ({}),
     'lsp.status': () => [],

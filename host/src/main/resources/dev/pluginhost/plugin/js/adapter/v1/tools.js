@@ -1,5 +1,5 @@
 // Tools of the 1.x API: `{description, args, execute}`.
-import { AGENT } from '../calls.js';
+import { AGENT, unknownList } from '../calls.js';
 import { attempt } from '../errors.js';
 import { stringify } from '../host.js';
 import { emptyPlugin } from '../empty-plugin.js';
@@ -47,14 +47,13 @@ function adaptTool(name, tool, setup) {
 
 /** @param {Call} call @param {Setup} setup @param {{title?: string, metadata?: Json}} details */
 function toolContext(call, { project }, details) {
-  return {
+  const context = {
     sessionID: call.sessionID,
     messageID: call.messageID,
     callID: call.callID,
     agent: AGENT,
     directory: project.paths.directory,
     worktree: project.paths.worktree,
-    messages: [],
     extra: {},
     get abort() {
       return call.signal;
@@ -66,6 +65,8 @@ function toolContext(call, { project }, details) {
     },
     ask: (/** @type {{permission: string, patterns?: string[]}} */ { permission, patterns }) => call.ask(permission, patterns),
   };
+  // Not enumerable, so that a tool which only copies its context is not taken to need the conversation.
+  return Object.defineProperty(context, 'messages', { get: () => unknownList('context.messages', []) });
 }
 
 /** @param {any} returned @param {{title?: string, metadata?: Json}} details @returns {Result} */

@@ -15,6 +15,8 @@ import dev.pluginhost.cli.logs.LogsCommand;
 import dev.pluginhost.cli.plugins.PluginCommand;
 import dev.pluginhost.cli.servers.McpCommand;
 import dev.pluginhost.cli.tools.CallCommand;
+import dev.pluginhost.cli.tools.PromptsCommand;
+import dev.pluginhost.cli.tools.ResourcesCommand;
 import dev.pluginhost.cli.tools.ToolsCommand;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.project.ProjectException;
@@ -47,6 +49,7 @@ public final class PluginHostCommand implements Shell.Holder {
           .put("serve", ServeCommand.class)
           .put("start", StartCommand.class)
           .put("stop", StopCommand.class)
+          .put("status", StatusCommand.class)
           .put("install", InstallCommand.class)
           .put("uninstall", UninstallCommand.class)
           .put("attach", AttachCommand.class)
@@ -55,6 +58,8 @@ public final class PluginHostCommand implements Shell.Holder {
           .put("plugin", PluginCommand.class)
           .put("tools", ToolsCommand.class)
           .put("call", CallCommand.class)
+          .put("resources", ResourcesCommand.class)
+          .put("prompts", PromptsCommand.class)
           .put("logs", LogsCommand.class)
           .put("config", ConfigCommand.class)
           .put("doctor", DoctorCommand.class)
@@ -96,12 +101,31 @@ public final class PluginHostCommand implements Shell.Holder {
         .setErr(shell.err())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((mistake, words) -> explain(mistake, shell))
         .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, shell));
   }
 
   @Override
   public Shell shell() {
     return shell;
+  }
+
+  /**
+   * The whole help would push the mistake off the screen, unless a list of commands is the cure.
+   */
+  private static int explain(CommandLine.ParameterException mistake, Shell shell) {
+    CommandLine command = mistake.getCommandLine();
+    shell.note(Text.of(mistake));
+    if (CommandLine.UnmatchedArgumentException.printSuggestions(mistake, shell.err())) {
+      return CommandException.USAGE;
+    }
+    if (command.getSubcommands().isEmpty()) {
+      shell.err().print("Usage: " + command.getHelp().synopsis("Usage: ".length()));
+      shell.note("\"" + command.getCommandSpec().qualifiedName() + " --help\" says more");
+    } else {
+      command.usage(shell.err());
+    }
+    return CommandException.USAGE;
   }
 
   private static int report(Exception failure, Shell shell) throws Exception {
@@ -114,7 +138,7 @@ public final class PluginHostCommand implements Shell.Holder {
         || failure instanceof ConfigException)) {
       throw failure;
     }
-    shell.err().println(HostIdentity.NAME + ": " + Text.oneLine(Text.of(failure)));
+    shell.note(HostIdentity.NAME + ": " + Text.of(failure));
     if (failure instanceof LoginCommands.AmbiguousNameException) {
       return CommandException.USAGE;
     }

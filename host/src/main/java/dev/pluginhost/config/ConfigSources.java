@@ -69,6 +69,13 @@ final class ConfigSources {
     return all().stream().flatMap(source -> Layer.fileOf(source).stream()).toList();
   }
 
+  List<Path> unmanagedFiles() {
+    return all().stream()
+        .filter(source -> !managed().contains(source))
+        .flatMap(source -> Layer.fileOf(source).stream())
+        .toList();
+  }
+
   /** The folders that may hold plugins and tools. */
   List<Path> pluginFolders() {
     return Stream.concat(

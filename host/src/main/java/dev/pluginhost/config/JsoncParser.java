@@ -24,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Parses JSON with comments, trailing commas and substitutions, and keeps the line of each value.
@@ -38,12 +37,6 @@ final class JsoncParser {
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
-
-  private static final Pattern STRING_COMMENT_OR_PLACEHOLDER =
-      Pattern.compile(
-          "\"(?:[^\"\\\\\\r\\n]++|\\\\.)*+\"?|//[^\\r\\n]*+|/\\*(?:[^*]++|\\*(?!/))*+|(?<bare>"
-              + Substitutions.PLACEHOLDER.pattern()
-              + ")");
 
   /** A variable that only a model provider wants need not be set for the host. */
   private static final Set<String> KEYS_OF_THE_HOST =
@@ -107,7 +100,7 @@ final class JsoncParser {
   private String quoteBarePlaceholders(String text) {
     StringBuilder quoted = new StringBuilder();
     int copied = 0;
-    for (Matcher found = STRING_COMMENT_OR_PLACEHOLDER.matcher(text); found.find(); ) {
+    for (Matcher found = Placeholders.STRING_COMMENT_OR_BARE.matcher(text); found.find(); ) {
       if (found.start("bare") >= 0) {
         quoted.append(text, copied, found.start());
         barePlaceholders.add((long) quoted.length());

@@ -13,7 +13,9 @@ public enum ScopeKind {
   UNTRUSTED("untrusted", PluginKind.values()),
 
   /** The servers of a running OpenCode, which runs the rules and JavaScript plugins itself. */
-  BRIDGE("bridge", PluginKind.JAVA);
+  BRIDGE("bridge", PluginKind.JAVA),
+  /** One plugin that a person tries. What is saved of it stays apart from the project's own. */
+  TRIAL("trial", PluginKind.values());
 
   private final String label;
 

@@ -46,7 +46,7 @@ class CommandLineTest {
     assertThat(down.exitCode()).isOne();
     assertThat(down.out()).contains("degraded", "was not reached");
     assertThat(world.run("mcp", "logs", "nobody").err())
-        .isEqualToIgnoringNewLines("plugin-host: MCP server not found: nobody");
+        .isEqualToIgnoringNewLines("plugin-host: MCP server not found: nobody. Choose from: a");
   }
 
   @Test

@@ -42,6 +42,8 @@ class ManualTest {
               "serve.*|stop", // All lines share one host.
               "demo|install .*|uninstall .*", // These need the packaged jar.
               "mcp auth .*|dashboard", // These need a browser.
+              "logs.*", // A host in this JVM writes no files.
+              "(mcp|plugin) (add|remove|try) .*|(resources read|prompts get) .*", // Names made up.
               "plugin update.*", // This needs a registry.
               "call hello_greet .*", // Maven has to build that plugin first.
               ".* --directory /project .*")); // That folder is in a container.

@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import dev.pluginhost.config.Withheld;
 import dev.pluginhost.project.TrustedDirectories;
 import dev.pluginhost.serve.admin.OpenCodeFolders;
+import dev.pluginhost.serve.http.AccessToken;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -143,8 +144,10 @@ public final class ChosenProject {
   private ProjectSession temporary(boolean trusted) throws IOException {
     // A host trusts the directory in which it starts, so it must start in another.
     Path start = trusted ? directory : Path.of(System.getProperty("java.home"));
-    TemporaryHost temporary = TemporaryHost.start(shell.environmentIn(start));
-    HostClient client = trusted ? temporary.client() : temporary.client().ambient(directory);
+    AccessToken token = AccessToken.random();
+    TemporaryHost temporary = TemporaryHost.start(shell.environmentIn(start), token);
+    HostClient own = temporary.connect(token);
+    HostClient client = trusted ? own : own.ambient(directory);
     return new ProjectSession(shell, title(), client, true, temporary::close);
   }
 

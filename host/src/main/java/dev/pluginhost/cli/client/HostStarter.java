@@ -91,7 +91,7 @@ public final class HostStarter {
         if (exitCode.isPresent()) {
           throw new IOException(
               "The host ended with exit code %s: %s"
-                  .formatted(exitCode.getAsInt(), Text.oneLine(daemon.complaint().strip())));
+                  .formatted(exitCode.getAsInt(), daemon.complaint().strip()));
         }
       }
     } catch (LinkageError e) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** A command's way to its project. Closing it ends whatever was started for the command alone. */
 public final class ProjectSession implements AutoCloseable {
@@ -46,12 +47,21 @@ public final class ProjectSession implements AutoCloseable {
 
   /** In a project that has only just opened, waits until each plugin and server has been tried. */
   public void awaitStart() throws IOException {
-    if (!isNew) {
-      return;
+    awaitStart(server -> true);
+  }
+
+  /** The same for a command that is about some of the servers. */
+  public void awaitStart(Predicate<String> servers) throws IOException {
+    if (isNew) {
+      client.get("/api/plugin?wait=true");
+      awaitServers(servers);
     }
-    client.get("/api/plugin?wait=true");
+  }
+
+  /** Waits until each of these has been tried. */
+  public void awaitServers(Predicate<String> servers) throws IOException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (anyServerIsPending() && System.nanoTime() - deadline < 0) {
+    while (anyIsPending(servers) && System.nanoTime() - deadline < 0) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
     }
   }
@@ -71,11 +81,12 @@ public final class ProjectSession implements AutoCloseable {
     return this;
   }
 
-  private boolean anyServerIsPending() throws IOException {
+  private boolean anyIsPending(Predicate<String> servers) throws IOException {
     return client
         .get("/api/mcp")
         .path("data")
         .valueStream()
+        .filter(server -> servers.test(server.path("name").asText()))
         .anyMatch(
             server -> server.at("/status/status").asText().equals(ServerState.PENDING.label()));
   }

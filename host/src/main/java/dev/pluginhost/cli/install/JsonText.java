@@ -14,8 +14,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.config.Placeholders;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +38,9 @@ public final class JsonText {
   private static final Pattern COMMA =
       Pattern.compile("(?:\\s++|//.*+|/\\*(?:[^*]++|\\*(?!/))*+\\*/)*+,");
   private static final Pattern REST_OF_LINE =
-      Pattern.compile("[ \\t]*+(,)?[ \\t]*+(?://.*+)?(?=\\R\\s*+])");
+      Pattern.compile("[ \\t]*+(,)?[ \\t]*+(?:/\\*.*?\\*/[ \\t]*+)?(?://.*+)?(?=\\R)");
+  private static final Pattern FOLLOWED_ON_LINE =
+      Pattern.compile("[ \\t]*+(?:(,)[ \\t]*+(?=[^\\s\\]}])|(?=/))");
   private static final Pattern FIRST_INDENT = Pattern.compile("(?m)^([ \\t]+)\"");
 
   /**
@@ -58,7 +62,7 @@ public final class JsonText {
   /** A text that is empty, or all comment, has no members. */
   public static JsonText parse(String text) throws IOException {
     try {
-      JsonNode root = JSONC.readTree(text);
+      JsonNode root = JSONC.readTree(Placeholders.quoted(text));
       if (!root.isObject() && !root.isMissingNode()) {
         throw new IOException("it does not hold a JSON object");
       }
@@ -133,24 +137,78 @@ public final class JsonText {
   /** Adds an item at the end of an array, for a list whose order counts. */
   public JsonText append(List<String> path, JsonNode item) throws IOException {
     if (!at(path).isArray() || at(path).isEmpty()) {
-      return prepend(path, item);
+      return at(path).isMissingNode() ? putLast(path, Json.array().add(item)) : prepend(path, item);
     }
-    List<String> lastItem = new ArrayList<>(path);
-    lastItem.add(Integer.toString(at(path).size() - 1));
-    Span last = locate(lastItem);
-    int lineStart = text.lastIndexOf('\n', last.start()) + 1;
-    if (lineStart <= locate(path).valueStart()) {
-      return splice(last.end(), last.end(), ", " + item);
+    return addAfter(path, Integer.toString(at(path).size() - 1), "", item);
+  }
+
+  /** As {@link #put}, but a new member goes last, where a person would have written it. */
+  public JsonText putLast(List<String> path, JsonNode value) throws IOException {
+    List<String> parent = path.subList(0, path.size() - 1);
+    String key = Iterables.getLast(path);
+    if (at(parent).isMissingNode() && !parent.isEmpty()) {
+      return putLast(parent, Json.object().set(key, value));
     }
-    // A comment on the last item's line stays beside that item.
+    if (!at(path).isMissingNode() || !at(parent).isObject() || at(parent).isEmpty()) {
+      return put(path, value);
+    }
+    String last = requireNonNull(Iterators.getLast(at(parent).fieldNames()));
+    return addAfter(parent, last, TextNode.valueOf(key) + ": ", value);
+  }
+
+  private JsonText addAfter(List<String> container, String step, String label, JsonNode value)
+      throws IOException {
+    List<String> lastMember = new ArrayList<>(container);
+    lastMember.add(step);
+    Span last = locate(lastMember);
+    if (startOfLine(last.start()) <= locate(container).valueStart()) {
+      return splice(last.end(), last.end(), ", " + label + value);
+    }
+    // A comment on the last member's line stays beside that member.
     Matcher rest = REST_OF_LINE.matcher(text).region(last.end(), text.length());
     boolean endsLine = rest.lookingAt();
     boolean hasComma = endsLine && rest.group(1) != null;
     int end = endsLine ? rest.end() : last.end();
-    String added =
-        newlineOf(text) + indent().repeat(path.size() + 1) + format(item, path.size() + 1);
+    int depth = container.size() + 1;
+    String added = newlineOf(text) + indent().repeat(depth) + label + format(value, depth);
     String kept = text.substring(last.end(), end);
     return splice(last.end(), end, hasComma ? kept + added + "," : "," + kept + added);
+  }
+
+  /**
+   * Removes a member that a person may have written: what follows on its line stays on that line.
+   */
+  public JsonText cut(List<String> path) throws IOException {
+    return cutOut(path).closeIfEmpty(path.subList(0, path.size() - 1));
+  }
+
+  /** Takes back the line break that its first member brought. */
+  private JsonText closeIfEmpty(List<String> container) throws IOException {
+    Span span = locate(container);
+    int inside = span.valueStart() + 1;
+    return text.substring(inside, span.end() - 1).isBlank()
+        ? splice(inside, span.end() - 1, "")
+        : this;
+  }
+
+  private JsonText cutOut(List<String> path) throws IOException {
+    Span member = locate(path);
+    Matcher following = FOLLOWED_ON_LINE.matcher(text).region(member.end(), text.length());
+    if (!following.lookingAt()) {
+      return remove(path);
+    }
+    if (following.group(1) != null) {
+      return splice(member.start(), following.end(), "");
+    }
+    // It is the last, or its comma comes later. Its comment is given a line of its own first.
+    String margin = text.substring(startOfLine(member.start()), member.start());
+    return margin.isBlank()
+        ? splice(member.end(), following.end(), newlineOf(text) + margin).remove(path)
+        : remove(path);
+  }
+
+  private int startOfLine(int offset) {
+    return text.lastIndexOf('\n', offset) + 1;
   }
 
   public JsonText remove(List<String> path) throws IOException {
@@ -190,7 +248,7 @@ public final class JsonText {
 
   /** Of two members with one key the later counts, as it does for the agent. */
   private Span locate(List<String> path) throws IOException {
-    try (JsonParser parser = JSONC.createParser(text.toCharArray())) {
+    try (JsonParser parser = JSONC.createParser(Placeholders.quoted(text).toCharArray())) {
       parser.nextToken();
       return requireNonNull(locate(parser, path, offset(parser), -1));
     }

@@ -55,7 +55,7 @@ public record TextFile(Path path, DecodedText saved) {
       if (isReadOnly(place)) {
         throw new IOException(
             (Files.isDirectory(place) ? "the folder " + place : "it")
-                + " is read-only; edit it by hand (see --print)");
+                + " is read-only; edit it by hand");
       }
     }
   }

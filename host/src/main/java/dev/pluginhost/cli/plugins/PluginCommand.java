@@ -1,19 +1,17 @@
 package dev.pluginhost.cli.plugins;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostOptions;
+import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.cli.client.ProjectSession;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.scaffold.Scaffold;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -24,7 +22,14 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code plugin}: shows a project's plugins, and starts new ones. */
-@Command(description = "Show, update and start plugins.", subcommands = PluginUpdateCommand.class)
+@Command(
+    description = "Show, add, try and write plugins.",
+    subcommands = {
+      AddPluginCommand.class,
+      RemovePluginCommand.class,
+      TryPluginCommand.class,
+      PluginUpdateCommand.class
+    })
 public final class PluginCommand {
   @Spec private @Nullable CommandSpec command;
 
@@ -44,7 +49,10 @@ public final class PluginCommand {
     ChosenProject chosen = options.project();
     JsonNode body;
     try (ProjectSession session = chosen.reach()) {
-      body = session.client().get("/api/plugin?wait=" + session.isNew());
+      body =
+          session
+              .client()
+              .get(session.isNew() ? "/api/plugin?wait=true" : "/api/plugin?wait=edits");
     }
     String project = body.at("/location/directory").asText();
     if (options.json()) {
@@ -53,7 +61,13 @@ public final class PluginCommand {
       options.shell().print("No plugins were found for " + project);
     } else {
       options.shell().print(chosen.title());
-      print(options.shell(), body.path("data"));
+      PluginTable.print(options.shell(), body.path("data").valueStream().toList());
+    }
+    if (chosen.open().filter(scope -> scope.kind() == OpenScope.Kind.BRIDGE).isPresent()) {
+      options
+          .shell()
+          .note(
+              "The OpenCode that is running there has its JavaScript plugins itself. \"--directory .\" loads them in the host too");
     }
     return 0;
   }
@@ -71,39 +85,5 @@ public final class PluginCommand {
     shell.print("Created " + folder);
     shell.print(scaffold.nextStep(name, shell.environment().openCodeConfig().resolve("plugins")));
     return 0;
-  }
-
-  private static void print(Shell shell, JsonNode plugins) {
-    List<List<String>> rows = new ArrayList<>();
-    List<String> notes = new ArrayList<>();
-    rows.add(List.of("PLUGIN", "KIND", "STATE", "TOOLS", "SOURCE"));
-    for (JsonNode plugin : plugins) {
-      String id = plugin.path("id").asText();
-      JsonNode state = plugin.path("state");
-      String status = state.path("status").asText();
-      rows.add(
-          List.of(
-              id,
-              plugin.path("kind").asText(),
-              status,
-              Integer.toString(plugin.path("tools").size()),
-              plugin.at("/source/path").asText(plugin.at("/source/target").asText())));
-      if (state.has("activity")) {
-        notes.add(id + ": " + state.path("activity").asText());
-      }
-      if (state.has("error")) {
-        String context = status.equals("active") ? "its latest edit did not load: " : "";
-        notes.add(id + ": " + context + state.path("error").asText());
-      }
-      JsonNode idleHooks = plugin.path("hooksWithoutEffect");
-      if (!idleHooks.isEmpty()) {
-        notes.add(
-            id
-                + ": these hooks have no effect here: "
-                + idleHooks.valueStream().map(JsonNode::asText).collect(joining(", ")));
-      }
-    }
-    shell.printTable(rows);
-    notes.forEach(shell::print);
   }
 }

@@ -11,6 +11,7 @@ import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.cli.client.Suggestions;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.PluginConfig;
@@ -77,7 +78,7 @@ public final class PluginUpdateCommand implements Callable<Integer> {
         try {
           update(packages, injector.getInstance(PackageCache.class), limit, shell);
         } catch (IOException e) {
-          shell.err().println(Text.oneLine(secrets.mask(Text.of(e))));
+          shell.note(secrets.mask(Text.of(e)));
           exitCode = CommandException.FAILED;
         }
       }
@@ -89,7 +90,11 @@ public final class PluginUpdateCommand implements Callable<Integer> {
       throws IOException {
     for (String id : ids) {
       if (!declared.pluginIds(config).contains(id)) {
-        throw new CommandException(CommandException.USAGE, "There is no JavaScript plugin " + id);
+        throw new CommandException(
+            CommandException.USAGE,
+            "There is no JavaScript plugin "
+                + id
+                + Suggestions.among(id, declared.pluginIds(config)));
       }
     }
     return declared.of(config, id -> ids.isEmpty() || ids.contains(id));

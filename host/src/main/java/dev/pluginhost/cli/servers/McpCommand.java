@@ -1,23 +1,25 @@
 package dev.pluginhost.cli.servers;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
-import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.cli.client.ProjectSession;
 import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.cli.logs.LogEntry;
+import dev.pluginhost.cli.logs.LogReader;
+import dev.pluginhost.cli.logs.LogsCommand;
 import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.upstream.oauth.LoginCommands;
 import dev.pluginhost.upstream.supervisor.ServerState;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -26,7 +28,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code mcp}: shows and steers a project's servers. */
-@Command(description = "Show and steer MCP servers.")
+@Command(
+    description = "Show, add and steer MCP servers.",
+    subcommands = {AddServerCommand.class, GetServerCommand.class, RemoveServerCommand.class})
 public final class McpCommand {
   @Command(
       aliases = "ls",
@@ -39,23 +43,23 @@ public final class McpCommand {
   }
 
   private static int list(HostOptions options, ProjectSession project) throws IOException {
-    JsonNode body = project.client().get("/api/mcp");
+    JsonNode body = Servers.caughtUp(project.client()).body();
     JsonNode rejectedEdit = project.client().get("/api/config").path("error");
     if (rejectedEdit.isTextual()) {
-      options
-          .shell()
-          .err()
-          .println("The last good config is in service: " + Text.oneLine(rejectedEdit.asText()));
+      options.shell().note("The last good config is in service: " + rejectedEdit.asText());
     }
     if (options.json()) {
       options.shell().printJson(body);
     } else if (body.path("data").isEmpty()) {
       options
           .shell()
-          .print("No MCP servers are configured for " + body.at("/location/directory").asText());
+          .print(
+              "No MCP servers are configured for "
+                  + body.at("/location/directory").asText()
+                  + ". \"plugin-host mcp add\" adds one");
     } else {
       options.shell().print(project.title());
-      printServers(options.shell(), body.path("data").valueStream().toList());
+      ServerTable.print(options.shell(), body.path("data").valueStream().toList());
     }
     return 0;
   }
@@ -66,7 +70,7 @@ public final class McpCommand {
     return command(options, server, "connect", ServerState.CONNECTED);
   }
 
-  @Command(description = "Switch a server off, until it is connected again or the host restarts.")
+  @Command(description = "Switch a server off, until it is connected again.")
   int disconnect(@Mixin HostOptions options, @Parameters(paramLabel = "SERVER") String server)
       throws IOException {
     return command(options, server, "disconnect", ServerState.DISABLED);
@@ -81,7 +85,23 @@ public final class McpCommand {
   @Command(description = "Print the last lines of a server's output.")
   int logs(@Mixin HostOptions options, @Parameters(paramLabel = "SERVER") String server)
       throws IOException {
-    JsonNode body = options.project().running().client().get(route(server, "logs"));
+    ChosenProject project = options.project();
+    ObjectNode body = Json.object();
+    body.putObject("location").put("directory", project.directory().toString());
+    ArrayNode lines = body.putArray("data");
+    List<LogEntry> logged =
+        new LogReader(options.shell().environment(), Optional.of(server))
+            .next(LogsCommand.DEFAULT_ENTRIES);
+    if (project.open().isPresent() || logged.isEmpty()) {
+      ProjectSession session = project.running();
+      requireKnown(session, server);
+      session.client().get(route(server, "logs")).path("data").forEach(lines::add);
+    }
+    // A remote server prints nothing, and a host that has ended is not there to ask.
+    if (lines.isEmpty()) {
+      logged.stream().flatMap(entry -> entry.show().lines()).forEach(lines::add);
+    }
+    options.shell().note(project.title());
     if (options.json()) {
       options.shell().printJson(body);
     } else {
@@ -99,7 +119,7 @@ public final class McpCommand {
       throws IOException, ConfigException {
     Shell shell = options.shell();
     LoginCommands commands = new LoginCommands(shell.environment());
-    Endpoint.Remote remote = commands.find(server, options.directory());
+    Endpoint.Remote remote = find(commands, server, options);
     List<String> scopes =
         commands.login(remote, !noBrowser, options.json() ? shell.err() : shell.out());
     reconnect(options, remote.name(), ServerState.NEEDS_AUTH);
@@ -119,7 +139,7 @@ public final class McpCommand {
       throws IOException, ConfigException {
     Shell shell = options.shell();
     LoginCommands commands = new LoginCommands(shell.environment());
-    Endpoint.Remote remote = commands.find(server, options.directory());
+    Endpoint.Remote remote = find(commands, server, options);
     boolean removed = commands.logout(remote);
     if (removed) {
       reconnect(options, remote.name(), ServerState.CONNECTED);
@@ -132,12 +152,23 @@ public final class McpCommand {
     return 0;
   }
 
+  /** In the project that the other commands mean, or else among the logins that a host wants. */
+  private static Endpoint.Remote find(LoginCommands commands, String server, HostOptions options)
+      throws IOException, ConfigException {
+    ChosenProject project = options.projectDespiteHost();
+    options.shell().note(project.title());
+    return commands.find(server, project.directory());
+  }
+
   /** Has a running host act on a changed login now. It opens no project to do so. */
   private static void reconnect(HostOptions options, String server, ServerState outdated) {
     try {
       for (OpenScope scope : options.host().scopes()) {
         HostClient project = scope.client();
-        if (entry(project, server).filter(entry -> isIn(outdated, entry)).isPresent()) {
+        if (Servers.of(project)
+            .find(server)
+            .filter(entry -> Servers.isIn(outdated, entry))
+            .isPresent()) {
           project.post(route(server, "restart"), Json.object());
         }
       }
@@ -146,17 +177,15 @@ public final class McpCommand {
     }
   }
 
-  private static Optional<JsonNode> entry(HostClient project, String server) throws IOException {
-    return project
-        .get("/api/mcp")
-        .path("data")
-        .valueStream()
-        .filter(one -> one.path("name").asText().equals(server))
-        .findFirst();
-  }
-
-  private static boolean isIn(ServerState state, JsonNode entry) {
-    return entry.at("/status/status").asText().equals(state.label());
+  /** Fails with the names that are alike. A plugin that is still loading may bring the server. */
+  private static void requireKnown(ProjectSession project, String server) throws IOException {
+    if (Servers.caughtUp(project.client()).find(server).isEmpty()) {
+      project.client().get("/api/plugin?wait=true");
+      Servers servers = Servers.of(project.client());
+      if (servers.find(server).isEmpty()) {
+        throw Servers.notFound(server, servers.names());
+      }
+    }
   }
 
   public static String route(String server, String verb) {
@@ -167,9 +196,11 @@ public final class McpCommand {
       throws IOException {
     ProjectSession project = options.project().running();
     HostClient host = project.client();
+    requireKnown(project, server);
     host.post(route(server, verb), Json.object());
     JsonNode entry =
-        entry(host, server)
+        Servers.of(host)
+            .find(server)
             .orElseThrow(
                 () ->
                     new CommandException(
@@ -179,33 +210,11 @@ public final class McpCommand {
       options.shell().printJson(entry);
     } else {
       options.shell().print(project.title());
-      printServers(options.shell(), List.of(entry));
+      ServerTable.print(options.shell(), List.of(entry));
     }
     // A server that was reached may have been stopped again, for want of calls.
-    return isIn(wanted, entry) || isIn(ServerState.IDLE, entry) ? 0 : CommandException.FAILED;
-  }
-
-  private static void printServers(Shell shell, List<JsonNode> servers) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("SERVER", "STATE", "TOOLS", "RESTARTS", "NEXT RETRY", "LAST ERROR"));
-    for (JsonNode server : servers) {
-      JsonNode status = server.path("status");
-      String retry =
-          status.has("nextRetry")
-              ? "in "
-                  + Text.of(
-                      Duration.between(
-                          Instant.now(), Instant.parse(status.path("nextRetry").asText())))
-              : "-";
-      rows.add(
-          List.of(
-              server.path("name").asText(),
-              status.path("status").asText(),
-              status.path("tools").asText(),
-              status.path("restarts").asText(),
-              retry,
-              status.path("lastError").asText("-")));
-    }
-    shell.printTable(rows);
+    return Servers.isIn(wanted, entry) || Servers.isIn(ServerState.IDLE, entry)
+        ? 0
+        : CommandException.FAILED;
   }
 }

@@ -1,22 +1,21 @@
 package dev.pluginhost.cli.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pluginhost.base.json.Json;
-import dev.pluginhost.cli.attach.HostEvents;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.ProjectSession;
+import dev.pluginhost.project.catalogue.ToolId;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.call.Undelivered;
-import java.io.EOFException;
+import dev.pluginhost.protocol.message.ListKind;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,52 +24,53 @@ import picocli.CommandLine.Parameters;
 /** {@code call}: runs one tool, through the rules and hooks as an agent's call would go. */
 @Command(description = "Call a tool, and print its result.")
 public final class CallCommand implements Callable<Integer> {
-  /** The host then cancels the call when this process ends, by Ctrl-C or any other way. */
-  private static final Map<String, String> BY_EVENT = Map.of("Accept", "text/event-stream");
-
   @Mixin private final HostOptions options = new HostOptions();
 
-  @Parameters(index = "0", paramLabel = "TOOL")
+  @Parameters(index = "0", paramLabel = "TOOL", description = "As \"tools\" lists it.")
   private String tool = "";
 
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "JSON",
-      description = "The arguments as an object; - reads them from standard input.")
-  private String arguments = "{}";
+  @Parameters(index = "1..*", paramLabel = Arguments.LABEL, description = Arguments.HELP)
+  private List<String> words = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
-    JsonNode parsed = parseArguments();
+    Arguments arguments = Arguments.parse(words);
     JsonNode result;
     try (ProjectSession project = options.project().reach()) {
       project.announce();
-      result = resultOf(project.client(), parsed);
+      result = resultOf(project.client(), typed(arguments, project));
     }
     if (options.json()) {
       options.shell().printJson(result);
-    } else if (result.path("content").isEmpty() && result.has("structuredContent")) {
-      options.shell().printJson(result.path("structuredContent"));
     } else {
-      result
-          .path("content")
-          .forEach(
-              part ->
-                  options
-                      .shell()
-                      .print(
-                          part.path("text")
-                              .asText("[" + part.path("type").asText() + "; --json shows it]")));
+      Content.printResult(options.shell(), result);
     }
     return result.path("isError").asBoolean() ? CommandException.FAILED : 0;
   }
 
-  private JsonNode resultOf(HostClient host, JsonNode parsed) {
-    JsonNode body;
+  private ObjectNode typed(Arguments arguments, ProjectSession project) throws IOException {
+    if (!arguments.hasPairs()) {
+      return arguments.untyped();
+    }
+    Optional<JsonNode> definition = definition(project.client());
+    if (definition.isEmpty()) {
+      // Its server may be slow to start, and a guessed type could change what the call does.
+      project.awaitServers(server -> tool.startsWith(ToolId.prefixOf(server)));
+      definition = definition(project.client());
+    }
+    return arguments.typedBy(definition.orElse(MissingNode.getInstance()).path("inputSchema"));
+  }
+
+  private Optional<JsonNode> definition(HostClient project) throws IOException {
+    return new Catalogue(ListKind.TOOLS, project.get("/api/tool?name=" + HostClient.segment(tool)))
+        .find(tool);
+  }
+
+  private JsonNode resultOf(HostClient project, ObjectNode arguments) throws IOException {
+    Answer answer;
     try {
-      body =
-          bodyOf(host.send("/api/tool/" + HostClient.segment(tool), BY_EVENT, Json.bytes(parsed)));
+      answer =
+          Answer.to(project, "/api/tool/" + HostClient.segment(tool), arguments, options.shell());
     } catch (ConnectException refused) {
       return errorResult(Undelivered.NOT_RUN, "The host has ended. The call did not run.");
     } catch (IOException cutOff) {
@@ -78,39 +78,21 @@ public final class CallCommand implements Callable<Integer> {
           Undelivered.MAY_HAVE_RUN,
           "The host ended before it answered. The call may have run; check before repeating it.");
     }
-    if (!body.has("data")) {
+    if (answer.isFault() && answer.message().equals("Unknown tool: " + tool)) {
+      List<String> listed = Catalogue.of(project, ListKind.TOOLS).names();
+      Owners owners = Owners.of(project);
+      String hint = owners.hintFor(tool, listed);
+      if (hint.isEmpty()) {
+        owners.warnOfAll(options.shell());
+      }
       throw new CommandException(
-          CommandException.FAILED, body.path("message").asText("The host gave no result"));
+          CommandException.FAILED,
+          answer.message() + (hint.isEmpty() ? ". \"plugin-host tools\" lists them" : hint));
     }
-    return body.path("data");
-  }
-
-  private static JsonNode bodyOf(HttpURLConnection response) throws IOException {
-    if (!HostEvents.areIn(response)) {
-      return HostClient.body(response);
-    }
-    List<JsonNode> events = new ArrayList<>();
-    HostEvents.read(response, events::add);
-    if (events.isEmpty()) {
-      throw new EOFException();
-    }
-    return events.get(0);
+    return answer.result();
   }
 
   private static JsonNode errorResult(Undelivered how, String text) {
     return ((Reply.Result) how.reply(true, text)).value();
-  }
-
-  private JsonNode parseArguments() {
-    try {
-      if ((arguments.equals("-") ? Json.parse(System.in.readAllBytes()) : Json.parse(arguments))
-          instanceof ObjectNode object) {
-        return object;
-      }
-      throw new CommandException(CommandException.USAGE, "The arguments must be a JSON object");
-    } catch (IOException e) {
-      throw new CommandException(
-          CommandException.USAGE, "The arguments are not JSON: " + Json.reason(e));
-    }
   }
 }

@@ -26,6 +26,7 @@ public final class AdminModule extends AbstractModule {
     routes.addBinding().to(ServerRoutes.class);
     routes.addBinding().to(ProjectRoutes.class);
     routes.addBinding().to(ToolNamesRoute.class);
+    routes.addBinding().to(CatalogueRoutes.class);
     routes.addBinding().to(HostRoutes.class);
     routes.addBinding().to(EnvironmentRoute.class);
     routes.addBinding().to(ReadinessRoute.class);

@@ -10,6 +10,7 @@ import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.project.Project;
 import dev.pluginhost.project.ProjectView;
+import dev.pluginhost.project.Toolbox;
 import dev.pluginhost.protocol.call.Caller;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.JsonRpc;
@@ -21,10 +22,17 @@ import dev.pluginhost.serve.http.HttpRoute;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpStatus;
 
-/** A project's plugins, config and tools. */
+/** A project's plugins and config, and the requests that its servers and plugins serve. */
 final class ProjectRoutes implements HttpRoute.Group {
+  /** Checks a request at once, and gives what sends it on. */
+  @FunctionalInterface
+  private interface Question {
+    Function<Toolbox, CompletableFuture<Reply>> from(HttpCall call, JsonNode body);
+  }
+
   private final ProjectRequests projects;
   private final Scheduler scheduler;
 
@@ -39,14 +47,16 @@ final class ProjectRoutes implements HttpRoute.Group {
     return List.of(
         HttpRoute.of("GET", "/api/plugin", projects.handler(ProjectRoutes::plugins)),
         HttpRoute.of("GET", "/api/config", projects.handler(ProjectRoutes::config)),
-        HttpRoute.of("GET", "/api/tool", projects.handler(ProjectRoutes::tools)),
-        HttpRoute.of("POST", "/api/tool/{tool}", projects.handler(this::call)));
+        asking("/api/tool/{tool}", ProjectRoutes::callTool),
+        asking("/api/prompt/{prompt}", ProjectRoutes::getPrompt),
+        asking("/api/resource/read", ProjectRoutes::readResource));
   }
 
   private static CompletableFuture<?> plugins(HttpCall call, Project project) {
-    boolean wait = call.query("wait").filter("true"::equals).isPresent();
-    return (wait ? project.caughtUp() : project.view())
-        .thenCompose(now -> project.viewWhen(view -> !wait || !view.contributions().loading()))
+    String wait = call.query("wait").orElse("");
+    boolean forLoads = wait.equals("true");
+    return (forLoads || wait.equals("edits") ? project.caughtUp() : project.view())
+        .thenCompose(now -> project.viewWhen(view -> !forLoads || !view.contributions().loading()))
         .thenAccept(
             view ->
                 Located.respond(
@@ -69,35 +79,56 @@ final class ProjectRoutes implements HttpRoute.Group {
             });
   }
 
-  private static CompletableFuture<?> tools(HttpCall call, Project project) {
-    return project
-        .caughtUp()
-        .thenCompose(view -> project.toolbox().tools())
-        .thenAccept(table -> Located.respond(call, project, table.listed()));
+  private HttpRoute asking(String path, Question question) {
+    return HttpRoute.of(
+        "POST",
+        path,
+        projects.handler(
+            (call, project) ->
+                call.json().thenCompose(body -> ask(call, project, question.from(call, body)))));
   }
 
-  private CompletableFuture<?> call(HttpCall call, Project project) {
-    return call.json()
-        .thenCompose(
-            arguments -> {
-              ObjectNode params = paramsOf(call, arguments);
-              CompletableFuture<Reply> reply =
-                  Futures.then(
-                      project.caughtUp(),
-                      view -> project.toolbox().call(params, Caller.unattended("admin")));
-              call.cancelWhenOver(reply);
-              return call.header("Accept").filter("text/event-stream"::equals).isPresent()
-                  ? respondByEvent(call, project, reply)
-                  : reply.thenAccept(known -> respond(call, project, known));
-            });
+  private CompletableFuture<Void> ask(
+      HttpCall call, Project project, Function<Toolbox, CompletableFuture<Reply>> send) {
+    CompletableFuture<Reply> reply =
+        Futures.then(project.caughtUp(), view -> send.apply(project.toolbox()));
+    call.cancelWhenOver(reply);
+    return call.header("Accept").filter("text/event-stream"::equals).isPresent()
+        ? respondByEvent(call, project, reply)
+        : reply.thenAccept(known -> respond(call, project, known));
   }
 
-  private static ObjectNode paramsOf(HttpCall call, JsonNode arguments) {
+  private static Function<Toolbox, CompletableFuture<Reply>> callTool(
+      HttpCall call, JsonNode arguments) {
+    ObjectNode params = paramsOf(call.pathParameter("tool").orElseThrow(), arguments);
+    return toolbox -> toolbox.call(params, admin());
+  }
+
+  private static Function<Toolbox, CompletableFuture<Reply>> getPrompt(
+      HttpCall call, JsonNode arguments) {
+    ObjectNode params = paramsOf(call.pathParameter("prompt").orElseThrow(), arguments);
+    return toolbox -> toolbox.request("prompts/get", params, admin());
+  }
+
+  private static Function<Toolbox, CompletableFuture<Reply>> readResource(
+      HttpCall call, JsonNode body) {
+    if (!body.path("uri").isTextual()) {
+      throw HttpError.badRequest("The body must be {\"uri\": \"...\"}");
+    }
+    ObjectNode params = Json.object().set("uri", body.path("uri"));
+    return toolbox -> toolbox.request("resources/read", params, admin());
+  }
+
+  private static Caller admin() {
+    return Caller.unattended("admin");
+  }
+
+  private static ObjectNode paramsOf(String name, JsonNode arguments) {
     if (!arguments.isObject() && !arguments.isMissingNode()) {
       throw HttpError.badRequest("The arguments must be a JSON object");
     }
     return Json.object()
-        .put("name", call.pathParameter("tool").orElseThrow())
+        .put("name", name)
         .set("arguments", arguments.isObject() ? arguments : Json.object());
   }
 
@@ -113,6 +144,9 @@ final class ProjectRoutes implements HttpRoute.Group {
         reply instanceof Reply.Fault fault
             ? Json.object().put("message", fault.message())
             : Located.of(project, ((Reply.Result) reply).value());
+    if (reply instanceof Reply.Fault fault && fault.error().hasNonNull("data")) {
+      body.set("details", fault.error().path("data"));
+    }
     project
         .lastView()
         .map(ProjectView::editsNotInService)

@@ -43,8 +43,8 @@ final class ServerRoutes implements HttpRoute.Group {
   }
 
   private static CompletableFuture<?> list(HttpCall call, Project project) {
-    return project
-        .view()
+    boolean wait = call.query("wait").filter("true"::equals).isPresent();
+    return (wait ? project.caughtUp() : project.view())
         .thenAccept(
             view ->
                 Located.respond(

@@ -12,6 +12,7 @@ import dev.pluginhost.config.ConfigException;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.config.ServerConfig;
+import dev.pluginhost.config.Spelling;
 import dev.pluginhost.upstream.network.Network;
 import dev.pluginhost.upstream.network.WebClient;
 import java.io.BufferedReader;
@@ -56,8 +57,16 @@ public final class LoginCommands {
                 || (Urls.isWeb(server.url())
                     && url.map(Logins::key).equals(Optional.of(Logins.key(server.url()))));
     ProjectConfig config = new ConfigFiles(environment, secrets, directory, true).load();
-    String problem = "No remote server is named \"" + wanted + "\" in the config for " + directory;
-    for (ServerConfig entry : config.servers(List.of()).all()) {
+    List<ServerConfig> configured = config.servers(List.of()).all();
+    List<String> others =
+        configured.stream().map(ServerConfig::name).filter(name -> !name.equals(wanted)).toList();
+    String problem =
+        "No remote server is named \"%s\" in the config for %s%s"
+            .formatted(
+                wanted,
+                directory,
+                Spelling.closest(wanted, others).map(". Did you mean %s?"::formatted).orElse(""));
+    for (ServerConfig entry : configured) {
       if (entry instanceof ServerConfig.Valid valid
           && valid.launch().endpoint() instanceof Endpoint.Remote server
           && matches.test(server)) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
 import dev.pluginhost.base.json.Json;
 import java.io.IOException;
 import java.util.List;
@@ -44,6 +45,36 @@ class JsonTextTest {
 
     assertThat(after.at(List.of()))
         .isEqualTo(before.at(List.of()).<ObjectNode>deepCopy().without(key));
+  }
+
+  @Property(tries = 300, seed = "4")
+  void aMemberThatGoesLastOnlyInsertsTextAndCanBeCutAgain(@ForAll long seed) throws IOException {
+    JsonText before = JsonText.parse(document(new Random(seed)));
+
+    JsonText after = before.putLast(List.of("new"), BooleanNode.TRUE);
+
+    assertThat(after.text().replaceFirst("\"new\": true", "").replaceAll("[\\s,]", ""))
+        .isEqualTo(before.text().replaceAll("[\\s,]", ""));
+    assertThat(after.at(List.of()).fieldNames()).toIterable().last().isEqualTo("new");
+    assertThat(after.cut(List.of("new")).at(List.of())).isEqualTo(before.at(List.of()));
+  }
+
+  @Property(tries = 300, seed = "4")
+  void cuttingAnyMemberKeepsTheOthers(@ForAll long seed) throws IOException {
+    JsonText before = JsonText.parse(document(new Random(seed)));
+
+    for (String key : ImmutableList.copyOf(before.at(List.of()).fieldNames())) {
+      assertThat(before.cut(List.of(key)).at(List.of()))
+          .isEqualTo(before.at(List.of()).<ObjectNode>deepCopy().without(key));
+    }
+  }
+
+  @Test
+  void theCommentOfACutMemberDoesNotMoveToItsNeighbour() throws IOException {
+    JsonText before = JsonText.parse("{\n  \"a\": 1,\n  \"b\": 2, // of b\n  \"c\": 3 // of c\n}");
+
+    assertThat(before.cut(List.of("b")).cut(List.of("c")).text())
+        .isEqualTo("{\n  \"a\": 1\n  // of b\n  // of c\n}");
   }
 
   @Test

@@ -128,7 +128,7 @@ final class PackageManager {
           } catch (IOException closedWithTheProcess) {
             // What was read until then is all there is to quote.
           }
-          return String.join(" | ", kept);
+          return String.join("\n", kept);
         },
         executor);
   }

@@ -10,18 +10,19 @@ export function messageOf(thrown) {
   return Object(thrown) === thrown && !(thrown instanceof Error) ? load('node:util').inspect(thrown) : String(thrown);
 }
 
-/** The nearest frame of the plugin's own code. @param {any} thrown */
-function ownFrame(thrown) {
-  const frames = String(thrown?.stack ?? '').match(/^\s+at .*:\d+:\d+\)?$/gm) ?? [];
-  return frames.find((frame) => !/\$bundled|runtime:|<builtin>/.test(frame));
-}
+/** @param {string} line */
+const isOwnFrame = (line) => /^\s+at .*:\d+:\d+\)?$/.test(line) && !/\$bundled|runtime:|<builtin>/.test(line);
 
-/** The stacks of an error and its causes, leaving out those that never touched the plugin's code. @param {any} thrown */
+/** @param {any} thrown */
+const linesOf = (thrown) => String(thrown?.stack ?? '').split('\n');
+
+/** The stacks of an error and its causes, down to where the host called the plugin. @param {any} thrown */
 function stacksOf(thrown) {
   const stacks = [];
   for (let error = thrown, depth = 0; error && depth < MAX_CAUSES; error = error.cause, depth++) {
-    const message = messageOf(error);
-    if (ownFrame(error)) stacks.push(String(error.stack).includes(message) ? error.stack : `${message}\n${error.stack}`);
+    const lines = linesOf(error);
+    const stack = lines.slice(0, lines.findLastIndex(isOwnFrame) + 1).join('\n');
+    if (stack) stacks.push(stack.includes(messageOf(error)) ? stack : `${messageOf(error)}\n${stack}`);
   }
   return stacks.join('\nCaused by: ');
 }
@@ -35,7 +36,7 @@ export function logStack(what, thrown) {
 /** The message, and the nearest place in the plugin's own code. @param {any} thrown */
 export function messageWithPlace(thrown) {
   const message = messageOf(thrown);
-  const own = ownFrame(thrown);
+  const own = linesOf(thrown).find(isOwnFrame);
   return own && !(thrown instanceof SyntaxError && /:\d+:\d+/.test(message)) ? `${message} (${own.trim()})` : message;
 }
 

@@ -23,6 +23,7 @@ final class FileStamps {
   static String fingerprint(PluginSource source) {
     ObjectNode parts =
         Json.object().put("origin", source.origin().location()).set("options", source.options());
+    source.requestedEngine().ifPresent(engine -> parts.put("engine", engine));
     ObjectNode files = parts.putObject("files");
     of(source.files()).forEach((file, stamp) -> files.put(file.toString(), stamp));
     return Json.digest(parts);

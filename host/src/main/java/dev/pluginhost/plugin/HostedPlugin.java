@@ -1,5 +1,7 @@
 package dev.pluginhost.plugin;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pluginhost.api.Plugin;
 import dev.pluginhost.base.platform.FileStamp;
 import java.nio.file.Path;
@@ -46,6 +48,24 @@ public interface HostedPlugin extends Plugin {
 
   /** Gives it the parts of an earlier version, before it starts. If one fails, the start must. */
   default void recallParts(List<String> parts) {}
+
+  /** What it has learnt of itself, for the next start of the same version. It holds no secret. */
+  default JsonNode notes() {
+    return MissingNode.getInstance();
+  }
+
+  /** Gives it those notes before it starts, unless its files or options have changed since. */
+  default void recallNotes(JsonNode notes) {}
+
+  /** What runs it, and why. Also asked after a failed start. */
+  default Optional<PluginStatus.Engine> engine() {
+    return Optional.empty();
+  }
+
+  /** Whether it is not running, because it has nothing to do outside OpenCode. */
+  default boolean isDormant() {
+    return false;
+  }
 
   /** The id that the plugin gave itself, which its status shows instead of the source's. */
   default Optional<String> declaredId() {

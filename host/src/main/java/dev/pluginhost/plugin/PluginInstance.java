@@ -2,6 +2,7 @@ package dev.pluginhost.plugin;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.api.Plugin;
 import dev.pluginhost.api.PluginContext;
@@ -106,12 +107,13 @@ final class PluginInstance {
    * Loads and starts the plugin on a worker. Cancelling the future interrupts that.
    *
    * @param earlierParts the parts of the version that loaded last
+   * @param notes what this very version left for its next start
    */
-  CompletableFuture<Offer> start(List<String> earlierParts) {
-    return services.run(() -> use(() -> loadAndStart(earlierParts)));
+  CompletableFuture<Offer> start(List<String> earlierParts, JsonNode notes) {
+    return services.run(() -> use(() -> loadAndStart(earlierParts, notes)));
   }
 
-  private Offer loadAndStart(List<String> earlierParts) throws Exception {
+  private Offer loadAndStart(List<String> earlierParts, JsonNode notes) throws Exception {
     Plugin loaded = source.load();
     plugin = loaded;
     try {
@@ -119,6 +121,7 @@ final class PluginInstance {
         throw new InterruptedException();
       }
       hosted().ifPresent(it -> it.recallParts(earlierParts));
+      hosted().ifPresent(it -> it.recallNotes(notes));
       PluginContext context =
           new HostContext(source, services.environment(), project, this::contributionsChanged);
       offer =

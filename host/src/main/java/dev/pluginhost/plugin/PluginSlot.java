@@ -1,5 +1,7 @@
 package dev.pluginhost.plugin;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.concurrent.Backoff;
 import dev.pluginhost.base.concurrent.Cancellable;
@@ -68,6 +70,7 @@ final class PluginSlot {
   private CallLimit hookCalls = new CallLimit("hook calls");
   private @Nullable Attempt attempt;
   private @Nullable String error;
+  private Optional<PluginStatus.Engine> engineThatFailed = Optional.empty();
   private final Backoff backoff = new Backoff(FIRST_RETRY, LONGEST_RETRY);
   private Cancellable retryTimer = Cancellable.NONE;
   private Map<Path, String> importedByLatest = Map.of();
@@ -155,6 +158,9 @@ final class PluginSlot {
     Optional<String> reloading =
         loading.filter(next -> running != null).map(next -> "loading a new version");
     List<String> idleHooks = hosted().map(HostedPlugin::hooksWithoutEffect).orElse(List.of());
+    Optional<PluginStatus.Engine> engine =
+        hosted().flatMap(HostedPlugin::engine).or(() -> engineThatFailed);
+    boolean dormant = hosted().filter(HostedPlugin::isDormant).isPresent();
     return () ->
         new PluginStatus(
             id,
@@ -164,7 +170,9 @@ final class PluginSlot {
             problem,
             loading.flatMap(PluginSource::activity).or(() -> reloading),
             tools,
-            idleHooks);
+            idleHooks,
+            engine,
+            dormant);
   }
 
   /** Notes what the version in service lists, for the next start of the host. */
@@ -176,7 +184,8 @@ final class PluginSlot {
             offer.prompts().values().stream().map(Offer.Item::definition).toList(),
             !offer.beforeHooks().isEmpty(),
             !offer.definitionHooks().isEmpty(),
-            hosted().map(HostedPlugin::parts).orElse(List.of()));
+            hosted().map(HostedPlugin::parts).orElse(List.of()),
+            hosted().map(HostedPlugin::notes).orElse(MissingNode.getInstance()));
   }
 
   /** Loads again if the plugin differs from the version that was last tried. */
@@ -215,8 +224,12 @@ final class PluginSlot {
     waiters.addAll(latecomers);
     latecomers.clear();
     PluginInstance instance = owner.newInstance(source());
+    JsonNode notes =
+        saved != null && saved.isVersion(found.fingerprint())
+            ? saved.notes()
+            : MissingNode.getInstance();
     CompletableFuture<Offer> start =
-        instance.start(records().flatMap(it -> it.parts().stream()).toList());
+        instance.start(records().flatMap(it -> it.parts().stream()).toList(), notes);
     attempt = new Attempt(instance, start, deadline(instance));
     importedByLatest = instance.importedFiles();
     Futures.whenDone(
@@ -319,6 +332,7 @@ final class PluginSlot {
       return;
     }
     limitOutdatedLoads(instance);
+    engineThatFailed = instance.hosted().flatMap(HostedPlugin::engine);
     abandonAttempt();
     if (backoff.isReset() || !mayPass) {
       log.warn(

@@ -31,6 +31,11 @@ public interface PluginSource {
 
   ObjectNode options();
 
+  /** The engine that the settings ask for, if they name one. Its change reloads the plugin. */
+  default Optional<String> requestedEngine() {
+    return Optional.empty();
+  }
+
   /** The files whose change reloads the plugin. They need not exist. */
   List<Path> files();
 

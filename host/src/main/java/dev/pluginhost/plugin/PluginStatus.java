@@ -13,6 +13,8 @@ import java.util.Optional;
  *     load
  * @param activity what loading is busy with, such as an installation
  * @param tools the names of its tools
+ * @param engine what runs it, if it is JavaScript and has got as far as being started
+ * @param dormant whether it is not running, because it has nothing to do outside OpenCode
  */
 public record PluginStatus(
     String id,
@@ -22,7 +24,42 @@ public record PluginStatus(
     Optional<String> error,
     Optional<String> activity,
     List<String> tools,
-    List<String> hooksWithoutEffect) {
+    List<String> hooksWithoutEffect,
+    Optional<Engine> engine,
+    boolean dormant) {
+
+  /** The status of a plugin that needs no engine. */
+  public PluginStatus(
+      String id,
+      PluginKind kind,
+      Origin origin,
+      State state,
+      Optional<String> error,
+      Optional<String> activity,
+      List<String> tools,
+      List<String> hooksWithoutEffect) {
+    this(
+        id,
+        kind,
+        origin,
+        state,
+        error,
+        activity,
+        tools,
+        hooksWithoutEffect,
+        Optional.empty(),
+        false);
+  }
+
+  /**
+   * What runs a JavaScript plugin.
+   *
+   * @param name {@code graaljs} or {@code bun}
+   * @param reason why, in words that can follow a colon
+   * @param lacking whether the plugin has native code that this engine cannot run
+   */
+  public record Engine(String name, String reason, boolean lacking) {}
+
   /** OpenCode has {@code ACTIVE} and {@code FAILED}. */
   public enum State {
     LOADING,
@@ -46,6 +83,15 @@ public record PluginStatus(
       status.put("outdated", true);
     }
     activity.ifPresent(text -> status.put("activity", text));
+    if (dormant) {
+      status.put("dormant", true);
+    }
+    engine.ifPresent(
+        it ->
+            json.putObject("engine")
+                .put("name", it.name())
+                .put("reason", it.reason())
+                .put("lacking", it.lacking()));
     tools.forEach(json.putArray("tools")::add);
     hooksWithoutEffect.forEach(json.putArray("hooksWithoutEffect")::add);
     return json;

@@ -1,6 +1,7 @@
 package dev.pluginhost.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.List;
  * @param guards whether it had a before-hook
  * @param editsDefinitions whether it had a definition hook
  * @param parts as {@link HostedPlugin#parts} named them
+ * @param notes as {@link HostedPlugin#notes} gave them
  */
 record SavedPlugin(
     String fingerprint,
@@ -21,11 +23,13 @@ record SavedPlugin(
     List<ObjectNode> prompts,
     boolean guards,
     boolean editsDefinitions,
-    List<String> parts) {
+    List<String> parts,
+    JsonNode notes) {
 
   /** Only what is needed to miss a guard that does not load. */
   static SavedPlugin guard(String fingerprint, List<String> parts) {
-    return new SavedPlugin(fingerprint, List.of(), List.of(), true, false, parts);
+    return new SavedPlugin(
+        fingerprint, List.of(), List.of(), true, false, parts, MissingNode.getInstance());
   }
 
   static SavedPlugin fromJson(JsonNode json) {
@@ -35,7 +39,8 @@ record SavedPlugin(
         definitions(json.path("prompts")),
         json.path("guards").asBoolean(),
         json.path("editsDefinitions").asBoolean(),
-        json.path("parts").valueStream().map(JsonNode::asText).toList());
+        json.path("parts").valueStream().map(JsonNode::asText).toList(),
+        json.path("notes"));
   }
 
   boolean isVersion(String other) {
@@ -47,6 +52,9 @@ record SavedPlugin(
     json.putArray("tools").addAll(tools);
     json.putArray("prompts").addAll(prompts);
     parts.forEach(json.putArray("parts")::add);
+    if (!notes.isMissingNode()) {
+      json.set("notes", notes);
+    }
     return json.put("guards", guards).put("editsDefinitions", editsDefinitions);
   }
 

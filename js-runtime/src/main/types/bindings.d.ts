@@ -35,6 +35,8 @@ interface Bindings {
     uncaught(error: unknown): void;
     unhandledRejection(reason: unknown): void;
     unsupported(feature: string): void;
+    nativeCode(name: string): void;
+    listening(address: string): void;
     exit(code: number): never;
   };
   os: {

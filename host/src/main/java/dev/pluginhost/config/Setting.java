@@ -160,6 +160,11 @@ public enum Setting {
       Level.PROJECT,
       millis(60_000),
       "How long after a project opens calls wait for its plugins to load."),
+  ENGINE(
+      "engine",
+      Level.PROJECT,
+      new Type.ChoiceByName(new Type.Choice(List.of("auto", "graaljs", "bun"))),
+      "What runs JavaScript plugins: `auto`, `graaljs` or `bun`, or an object that gives one for each plugin id."),
   PLUGIN_LOAD_TIMEOUT(
       "pluginLoadTimeout",
       Level.PROJECT,
@@ -180,7 +185,7 @@ public enum Setting {
       "pluginHeapMegabytes",
       Level.HOST,
       count(1024),
-      "Heap of a worker that runs JavaScript plugins."),
+      "Heap of a worker that runs JavaScript plugins, and memory of a plugin on Bun."),
   CONCURRENT_STARTS(
       "concurrentStarts", Level.HOST, count(8), "Background attempts that may start at once."),
   LOG_FORMAT(
@@ -225,6 +230,9 @@ public enum Setting {
 
     /** One of some words; the first is the default. */
     record Choice(List<String> words) implements Type {}
+
+    /** One word for all, or an object with a word for each name, in which {@code *} is any text. */
+    record ChoiceByName(Choice choice) implements Type {}
   }
 
   private final String key;
@@ -265,7 +273,9 @@ public enum Setting {
     if (type instanceof Type.Flag flag) {
       return BooleanNode.valueOf(flag.byDefault());
     }
-    return TextNode.valueOf(((Type.Choice) type).words().get(0));
+    Type.Choice choice =
+        type instanceof Type.ChoiceByName byName ? byName.choice() : (Type.Choice) type;
+    return TextNode.valueOf(choice.words().get(0));
   }
 
   private static Type millis(long byDefault) {

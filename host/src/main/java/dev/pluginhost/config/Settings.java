@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.protocol.call.Deadline;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -43,6 +44,21 @@ public record Settings(Map<Setting, JsonNode> values) {
 
   public String choice(Setting setting) {
     return get(setting).asText();
+  }
+
+  /** The word for {@code name}: its own, else that of the longest pattern that matches it. */
+  public String choice(Setting setting, String name) {
+    JsonNode value = get(setting);
+    if (!value.isObject() || value.has(name)) {
+      return (value.isObject() ? value.path(name) : value).asText();
+    }
+    return value
+        .propertyStream()
+        .filter(entry -> Wildcard.matches(entry.getKey(), name))
+        .max(Comparator.comparingInt(entry -> entry.getKey().length()))
+        .map(Map.Entry::getValue)
+        .orElseGet(setting::byDefault)
+        .asText();
   }
 
   public Settings with(Setting setting, Duration value) {

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -55,12 +57,21 @@ final class SettingsReader {
     if (type instanceof Setting.Type.Choice choice) {
       return Optional.of(value.json()).filter(word -> choice.words().contains(word.asText()));
     }
+    if (type instanceof Setting.Type.ChoiceByName byName) {
+      Collection<ConfigValue> words =
+          value.json().isObject() ? value.fields().values() : List.of(value);
+      boolean valid = words.stream().allMatch(word -> accept(byName.choice(), word).isPresent());
+      return valid ? Optional.of(value.json()) : Optional.empty();
+    }
     return value.asFlag().map(BooleanNode::valueOf);
   }
 
   private static String expectation(Setting.Type type) {
     if (type instanceof Setting.Type.Whole whole) {
       return ("a whole number of at least " + whole.minimum() + " " + whole.unit()).strip();
+    }
+    if (type instanceof Setting.Type.ChoiceByName byName) {
+      return expectation(byName.choice()) + ", or an object with one of those for each name";
     }
     return type instanceof Setting.Type.Choice choice
         ? "one of " + choice.words()

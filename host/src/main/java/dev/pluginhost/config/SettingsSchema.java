@@ -52,6 +52,15 @@ public final class SettingsSchema {
           setting.description() + (whole.unit().isEmpty() ? "" : " In " + whole.unit() + "."));
     } else if (setting.type() instanceof Setting.Type.Choice choice) {
       choice.words().forEach(schema.putArray("enum")::add);
+    } else if (setting.type() instanceof Setting.Type.ChoiceByName byName) {
+      ObjectNode word = Json.object();
+      byName.choice().words().forEach(word.putArray("enum")::add);
+      schema
+          .putArray("anyOf")
+          .add(word)
+          .addObject()
+          .put("type", "object")
+          .set("additionalProperties", word);
     } else {
       schema.put("type", "boolean");
     }

@@ -27,6 +27,7 @@ import dev.pluginhost.config.Settings;
 import dev.pluginhost.plugin.jar.JavaPluginsModule;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.testing.FakeScheduler;
+import dev.pluginhost.testing.Wait;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -258,5 +259,10 @@ public final class PluginWorld implements BeforeEachCallback, AfterEachCallback 
     public Plugin load() throws Exception {
       return versions.get(Files.readString(file)).call();
     }
+  }
+
+  /** Waits until plugins that were closed have ended, and what they saved is on disk. */
+  public static void awaitFinished(ProjectPlugins plugins) {
+    Wait.get(plugins.finished());
   }
 }

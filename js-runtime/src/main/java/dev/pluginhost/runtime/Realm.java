@@ -135,6 +135,11 @@ public final class Realm implements AutoCloseable {
     return bridge().hook("unsupported", feature);
   }
 
+  /** Tells the embedder that a script is loading native code. */
+  public void nativeCode(String name) {
+    options.listener().nativeCode(name);
+  }
+
   /** Converts bytes, lists, maps, records, futures and bindings to their script counterparts. */
   public Value toScript(@Nullable Object value) {
     return context().asValue(bridge().toScript(value));

@@ -137,6 +137,16 @@ final class RealmBinding implements Binding {
     options.listener().unsupported(feature);
   }
 
+  @Exposed
+  void nativeCode(String name) {
+    options.listener().nativeCode(name);
+  }
+
+  @Exposed
+  void listening(String address) {
+    options.listener().listening(address);
+  }
+
   /** Returns only into a cancelled context, so no {@code catch} or {@code finally} block runs. */
   @Exposed
   void exit(int code) throws InterruptedException {

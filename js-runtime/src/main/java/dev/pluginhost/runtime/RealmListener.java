@@ -22,4 +22,10 @@ public interface RealmListener {
 
   /** The script used something that this runtime lacks, whether or not it catches the error. */
   void unsupported(String feature);
+
+  /** The script is loading native code, and will get a stand-in. This may block it. */
+  default void nativeCode(String name) {}
+
+  /** The script is about to listen on a fixed port, or on a path. This may block it. */
+  default void listening(String address) {}
 }

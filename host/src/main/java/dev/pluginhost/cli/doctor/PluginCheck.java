@@ -66,7 +66,7 @@ final class PluginCheck {
   private static Finding state(JsonNode plugin) {
     JsonNode state = plugin.path("state");
     if (!state.has("error")) {
-      return Finding.ok(subjectOf(plugin), state.path("status").asText());
+      return working(plugin);
     }
     String outdated =
         state.path("outdated").asBoolean()
@@ -76,6 +76,23 @@ final class PluginCheck {
         subjectOf(plugin),
         outdated + state.path("error").asText(),
         "Correct, update or remove " + sourceOf(plugin) + "; the change applies at once.");
+  }
+
+  private static Finding working(JsonNode plugin) {
+    JsonNode engine = plugin.path("engine");
+    String detail = plugin.at("/state/status").asText();
+    if (plugin.at("/state/dormant").asBoolean()) {
+      return Finding.ok(
+          subjectOf(plugin),
+          detail + ", and not running, because it has nothing to do outside OpenCode");
+    }
+    if (engine.isObject()) {
+      detail += " on " + engine.path("name").asText() + ", since " + engine.path("reason").asText();
+    }
+    return engine.path("lacking").asBoolean()
+        ? Finding.warning(
+            subjectOf(plugin), detail, "Only its calls that use the native code fail.")
+        : Finding.ok(subjectOf(plugin), detail);
   }
 
   static String subjectOf(JsonNode plugin) {

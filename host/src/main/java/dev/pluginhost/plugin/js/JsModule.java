@@ -14,6 +14,7 @@ public final class JsModule extends AbstractModule {
     install(new PoolModule());
     install(new NpmModule());
     bind(JsServices.class).in(Singleton.class);
+    bind(FixedPorts.class);
     bind(JsPluginLoader.class);
     Multibinder.newSetBinder(binder(), PluginLoader.class).addBinding().to(JsPluginLoader.class);
   }

@@ -18,14 +18,18 @@ import dev.pluginhost.api.ToolCall;
 import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
+import dev.pluginhost.base.platform.FileStamp;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.plugin.ChatHooks;
 import dev.pluginhost.plugin.FinalCheck;
 import dev.pluginhost.plugin.HostedPlugin;
+import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.plugin.UnavailableException;
 import dev.pluginhost.plugin.js.npm.SuppliedPackages;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +39,12 @@ import org.jspecify.annotations.Nullable;
 /** Stands in for a script: offers what its manifest lists, and passes each call on to it. */
 final class JsPlugin implements HostedPlugin {
   private final JsPluginSource source;
-  private final Path entry;
-  private final SuppliedPackages packages;
+  private final ScriptLauncher launcher;
+
+  /** An installed package's files are not watched, but an upgrade changes its manifest. */
+  private final Map<Path, String> manifestStamp;
+
+  private volatile JsonNode earlierNotes = MissingNode.getInstance();
   private volatile List<String> earlierParts = List.of();
   private volatile @Nullable ScriptSupervisor script;
 
@@ -50,23 +58,43 @@ final class JsPlugin implements HostedPlugin {
 
   JsPlugin(JsPluginSource source, Path entry, SuppliedPackages packages) {
     this.source = source;
-    this.entry = entry;
-    this.packages = packages;
+    launcher = new ScriptLauncher(source, entry, packages);
+    Path manifest = Files.isDirectory(entry) ? entry.resolve("package.json") : entry;
+    manifestStamp = Map.of(manifest, FileStamp.of(manifest));
   }
 
   @Override
   public void start(PluginContext context)
       throws ScriptException, UnavailableException, InterruptedException {
-    ScriptSupervisor supervisor =
-        new ScriptSupervisor(source, entry, packages, context, earlierParts);
+    ScriptSupervisor supervisor = new ScriptSupervisor(source, launcher, context, earlierParts);
     script = supervisor;
+    EngineChoice engine = launcher.engine();
+    Optional<ScriptNotes> known =
+        ScriptNotes.fromJson(earlierNotes)
+            .filter(it -> it.files().entrySet().containsAll(manifestStamp.entrySet()));
+    if (known.isPresent()) {
+      known.get().nativeCode().ifPresent(engine::noteNativeCode);
+      known.get().files().forEach(this::recallImport);
+    } else {
+      launcher.lookForNativeCode();
+    }
     try {
       supervisor.running();
     } catch (ScriptException e) {
-      if (supervisor.lackedAnInstall()) {
+      if (supervisor.lackedAnInstall() || engine.obstacle().isPresent()) {
         throw new UnavailableException(Text.of(e));
       }
+      if (engine.status().lacking() && engine.isAutomatic()) {
+        throw new ScriptException(Text.of(e) + "; " + engine.status().reason());
+      }
       throw e;
+    }
+  }
+
+  /** This run may never import the file, but what is known of the plugin still depends on it. */
+  private void recallImport(Path file, String stamp) {
+    if (!manifestStamp.containsKey(file)) {
+      requireNonNull(script).imported().add(file, stamp);
     }
   }
 
@@ -132,7 +160,7 @@ final class JsPlugin implements HostedPlugin {
 
   @Override
   public Map<Path, String> importedFiles() {
-    return Optional.ofNullable(script).map(ScriptSupervisor::importedFiles).orElse(Map.of());
+    return Optional.ofNullable(script).map(it -> it.imported().stamps()).orElse(Map.of());
   }
 
   @Override
@@ -143,6 +171,23 @@ final class JsPlugin implements HostedPlugin {
   @Override
   public void recallParts(List<String> parts) {
     earlierParts = parts;
+  }
+
+  @Override
+  public JsonNode notes() {
+    Map<Path, String> files = new HashMap<>(importedFiles());
+    files.putAll(manifestStamp);
+    return new ScriptNotes(files, launcher.engine().nativeCode()).toJson();
+  }
+
+  @Override
+  public void recallNotes(JsonNode notes) {
+    earlierNotes = notes;
+  }
+
+  @Override
+  public Optional<PluginStatus.Engine> engine() {
+    return Optional.of(launcher.engine().status());
   }
 
   @Override

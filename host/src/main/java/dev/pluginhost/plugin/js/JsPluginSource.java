@@ -38,6 +38,18 @@ record JsPluginSource(
   }
 
   @Override
+  public Optional<String> requestedEngine() {
+    return Optional.of(config.settings().choice(Setting.ENGINE, id))
+        .filter(engine -> !engine.equals(EngineChoice.AUTO));
+  }
+
+  /** What stays the same when the plugin is edited, or its spec names another version. */
+  FixedPorts.Plugin identity() {
+    String name = code instanceof PluginCode.Npm ? id : origin.location();
+    return new FixedPorts.Plugin(config.directory(), config.folders(), name);
+  }
+
+  @Override
   public List<Path> files() {
     List<Path> files = new ArrayList<>();
     localPath()

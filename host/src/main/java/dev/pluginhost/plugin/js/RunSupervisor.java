@@ -70,6 +70,9 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   /** The latest run that finished loading. */
   private volatile @Nullable R loaded;
 
+  /** The latest run that was taken out of service on purpose. */
+  private volatile @Nullable R stopped;
+
   private volatile @Nullable String degradation;
 
   // Only tasks of the queue touch these.
@@ -77,6 +80,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
   private final Set<CompletableFuture<R>> latecomers = new LinkedHashSet<>();
   private @Nullable Attempt<R> attempt;
   private Cancellable timer = Cancellable.NONE;
+  private CompletableFuture<Void> disposals = completedFuture(null);
   private boolean resting;
   private boolean closing;
 
@@ -88,7 +92,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
 
   /** The run in service, if there is one now. */
   Optional<R> current() {
-    return Optional.ofNullable(loaded).filter(run -> !run.ended().isDone());
+    return Optional.ofNullable(loaded).filter(run -> !run.ended().isDone() && !run.equals(stopped));
   }
 
   boolean hasLoaded() {
@@ -108,6 +112,16 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
     CompletableFuture<R> call = new CompletableFuture<>();
     queue.execute(() -> admit(call));
     return call;
+  }
+
+  /** Ends the run in service though nothing is wrong with it. The next call starts another. */
+  void stop(R run) {
+    queue.execute(
+        () -> {
+          if (current().filter(run::equals).isPresent()) {
+            dispose(run);
+          }
+        });
   }
 
   /** Completes once the script has cleaned up, or has had its moment to. */
@@ -196,7 +210,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
     attempt = null;
     ended.run().close("it did not load");
     if (failure instanceof ScriptException cause
-        && cause.withSharedWorker()
+        && cause.blameless()
         && ended.inARow() < MAX_LOADS_IN_A_ROW) {
       load(ended.inARow() + 1);
       return;
@@ -224,7 +238,7 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
 
   private void lost(R run, String reason) {
     queue.assertInside();
-    if (run.equals(loaded) && !closing) {
+    if (run.equals(loaded) && !run.equals(stopped) && !closing) {
       degradation = reason;
       owner.onEnded(reason);
     }
@@ -242,17 +256,23 @@ final class RunSupervisor<R extends RunSupervisor.Run> {
     }
     fail(waiters, UNLOADED);
     fail(latecomers, UNLOADED);
-    current().ifPresentOrElse(this::dispose, () -> closed.complete(null));
+    current().ifPresent(this::dispose);
+    Futures.forward(disposals, closed);
   }
 
   private void dispose(R run) {
+    stopped = run;
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    disposals = CompletableFuture.allOf(disposals, done);
     Runnable finish =
         () -> {
-          timer.cancel();
-          run.close(UNLOADED);
-          closed.complete(null);
+          if (!done.isDone()) {
+            run.close(UNLOADED);
+            done.complete(null);
+          }
         };
-    setTimer(DISPOSE_LIMIT, finish);
+    Cancellable limit = queue.schedule(scheduler, DISPOSE_LIMIT, finish);
+    Futures.whenDone(done, limit::cancel);
     Futures.whenDone(run.dispose(), () -> queue.execute(finish));
   }
 

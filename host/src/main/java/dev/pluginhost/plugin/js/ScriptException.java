@@ -6,16 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A plugin's script failed or went away. The message is what the model gets to read. */
 final class ScriptException extends CallFailure {
-  private final boolean withSharedWorker;
+  private final boolean blameless;
 
   /** The script's own answer. */
   ScriptException(String message) {
     this(message, null, false);
   }
 
-  private ScriptException(String message, @Nullable Undelivered outcome, boolean withSharedWorker) {
+  private ScriptException(String message, @Nullable Undelivered outcome, boolean blameless) {
     super(message, outcome);
-    this.withSharedWorker = withSharedWorker;
+    this.blameless = blameless;
   }
 
   /** The request never reached the script. */
@@ -24,12 +24,12 @@ final class ScriptException extends CallFailure {
   }
 
   /** The script ended before it had answered. */
-  static ScriptException cutOff(String reason, boolean withSharedWorker) {
-    return new ScriptException(reason, Undelivered.MAY_HAVE_RUN, withSharedWorker);
+  static ScriptException cutOff(String reason, boolean blameless) {
+    return new ScriptException(reason, Undelivered.MAY_HAVE_RUN, blameless);
   }
 
-  /** Whether a worker went that was not its own, which may be another plugin's fault. */
-  boolean withSharedWorker() {
-    return withSharedWorker;
+  /** Whether the plugin may have no part in it, so that another load is worth trying. */
+  boolean blameless() {
+    return blameless;
   }
 }

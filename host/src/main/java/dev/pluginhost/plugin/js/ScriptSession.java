@@ -14,15 +14,12 @@ import dev.pluginhost.plugin.js.pool.RealmListener;
 import dev.pluginhost.plugin.js.protocol.Frame;
 import dev.pluginhost.plugin.js.protocol.Frame.Kind;
 import java.io.IOException;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +29,18 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
   private static final int HEAP_PER_CHAR = 8;
 
   /** What the script's plugin has to know. No method may block. */
-  interface Owner {
+  interface Owner extends ScriptQuestions.Owner {
     void onManifest(ScriptSession from, JsonNode manifest);
 
-    void onImport(Path file, String stamp);
+    /** The script has answered its last open request, whose caller is yet to hear. */
+    void onIdle(ScriptSession from);
   }
 
   private record Pending(CompletableFuture<JsonNode> reply, @Nullable ToolCall call) {}
 
   private final Owner owner;
   private final HostCalls host;
-  private final SuppliedPackages packages;
+  private final ScriptQuestions questions;
   private final Executor executor;
   private final ScriptRequests requests;
   private final OutputLimiter logged;
@@ -57,10 +55,7 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
   private final AtomicLong lastId = new AtomicLong();
   private final CompletableFuture<String> ended = new CompletableFuture<>();
   private final CompletableFuture<RealmLink> link = new CompletableFuture<>();
-  private final AtomicBoolean installed = new AtomicBoolean();
-  private volatile boolean endedWithSharedWorker;
-  private volatile boolean installing;
-  private volatile boolean lackedAnInstall;
+  private volatile boolean endedBlameless;
 
   ScriptSession(
       Owner owner,
@@ -70,7 +65,7 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
       int heapMegabytes) {
     this.owner = owner;
     this.host = host;
-    this.packages = packages;
+    questions = new ScriptQuestions(owner, packages, host);
     executor = services.executor();
     requests = new ScriptRequests(host, executor);
     logged =
@@ -105,7 +100,7 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
     }
     unanswered.put(id, frame.json().length());
     CompletableFuture<JsonNode> reply = new CompletableFuture<>();
-    Futures.whenDone(reply, () -> pending.remove(id));
+    Futures.whenDone(reply, () -> settle(id));
     Futures.whenCancelled(
         reply,
         () -> {
@@ -143,7 +138,18 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
   }
 
   boolean lackedAnInstall() {
-    return lackedAnInstall;
+    return questions.lackedAnInstall();
+  }
+
+  /** Completes once the run has ended, and holds no port any longer. */
+  CompletableFuture<Void> released() {
+    return link.thenCompose(RealmLink::released);
+  }
+
+  /** Ends a load that another is to take the place of. */
+  void closeToLoadAgain(String reason) {
+    onEnd(reason, true);
+    close(reason);
   }
 
   @Override
@@ -153,7 +159,7 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
 
   @Override
   public boolean wasInstalling() {
-    return installed.getAndSet(false) || installing;
+    return questions.wasInstalling();
   }
 
   @Override
@@ -173,16 +179,16 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
   }
 
   @Override
-  public void onEnd(String reason, boolean withSharedWorker) {
-    if (withSharedWorker) {
-      endedWithSharedWorker = true;
+  public void onEnd(String reason, boolean blameless) {
+    if (blameless) {
+      endedBlameless = true;
     }
     ended.complete(reason);
     pending.values().forEach(request -> request.reply().completeExceptionally(cutOff()));
   }
 
   private ScriptException cutOff() {
-    return ScriptException.cutOff(ended.join(), endedWithSharedWorker);
+    return ScriptException.cutOff(ended.join(), endedBlameless);
   }
 
   @Override
@@ -191,18 +197,12 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
     switch (frame.kind()) {
       case MESSAGE -> onMessage(payload, frame.json().length());
       case OUTPUT -> host.log("info", payload.path("text").asText());
-      case IMPORTED -> onImport(payload.path("path").asText(), payload.path("stamp").asText());
-      case PACKAGE -> executor.execute(() -> supply(payload.path("name").asText()));
-      case OPEN, CLOSE, ABANDONED, EVENT, PING, ENDED, STUCK, FULL ->
-          throw new IOException("a realm cannot send " + frame.kind());
-    }
-  }
-
-  private void onImport(String file, String stamp) {
-    try {
-      owner.onImport(Path.of(file), stamp);
-    } catch (InvalidPathException e) {
-      host.log("debug", "Edits of " + file + " go unseen, since the host's locale cannot spell it");
+      case IMPORTED ->
+          questions.noteImport(
+              payload.path("path").asText(), file -> payload.path("stamp").asText());
+      case PACKAGE, NATIVE, LISTEN, WATCH ->
+          executor.execute(() -> send(Kind.ANSWER, questions.answer(this, frame.kind(), payload)));
+      default -> throw new IOException("a realm cannot send " + frame.kind());
     }
   }
 
@@ -231,7 +231,7 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
     long id = message.path("id").asLong();
     // Removed first, so that the session is idle by the time that its caller goes on.
     backlog.giveBack(requireNonNullElse(unanswered.remove(id), 0));
-    Pending request = pending.remove(id);
+    Pending request = settle(id);
     if (request != null && message.has("error")) {
       request.reply().completeExceptionally(new ScriptException(message.path("error").asText()));
     } else if (request != null) {
@@ -239,18 +239,12 @@ final class ScriptSession implements RealmListener, RunSupervisor.Run {
     }
   }
 
-  private void supply(String name) {
-    ObjectNode answer = Json.object();
-    installing = true;
-    try {
-      packages.find(name).ifPresent(folder -> answer.put("folder", folder.toString()));
-    } catch (IOException | InterruptedException | RuntimeException e) {
-      lackedAnInstall = true;
-      answer.put("error", requireNonNullElse(e.getMessage(), e.toString()));
+  private @Nullable Pending settle(long id) {
+    Pending request = pending.remove(id);
+    if (request != null && pending.isEmpty()) {
+      owner.onIdle(this);
     }
-    installed.set(answer.has("folder"));
-    installing = false;
-    send(Kind.PACKAGE, answer);
+    return request;
   }
 
   private void send(Kind kind, JsonNode payload) {

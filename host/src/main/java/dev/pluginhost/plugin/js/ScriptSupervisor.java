@@ -3,22 +3,18 @@ package dev.pluginhost.plugin.js;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.PluginContext;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.config.Setting;
-import dev.pluginhost.config.Settings;
-import dev.pluginhost.plugin.js.npm.SuppliedPackages;
-import dev.pluginhost.plugin.js.protocol.RealmSpec;
-import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,42 +23,49 @@ import org.jspecify.annotations.Nullable;
  * RunSupervisor} wants one, and keeps what the runs have told.
  */
 final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner<ScriptSession> {
-  /** Each is polled for edits. */
-  static final int MAX_WATCHED_IMPORTS = 10_000;
+  /** How long a run's calls may keep a new version from its port. */
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
 
+  private static final AtomicLong CREATED = new AtomicLong();
+
+  private final long number = CREATED.incrementAndGet();
   private final JsPluginSource source;
   private final JsServices services;
-  private final Settings settings;
-  private final Path entry;
-  private final SuppliedPackages packages;
+  private final ScriptLauncher launcher;
   private final PluginContext context;
   private final List<String> earlierParts;
   private final RunSupervisor<ScriptSession> runs;
-  private final Map<Path, String> imported = new ConcurrentHashMap<>();
-  private final AtomicBoolean importsOverflowed = new AtomicBoolean();
+  private final ImportedFiles imported;
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
   /** The latest run, which may still be loading. */
   private volatile @Nullable ScriptSession latest;
+
+  /** The latest run that has loaded. */
+  private volatile @Nullable ScriptSession loaded;
+
+  /** A run that is to end once it has answered its calls. */
+  private volatile @Nullable ScriptSession leaving;
+
+  /** The version that has taken this one's port, and so gets its calls. */
+  private volatile @Nullable ScriptSupervisor successor;
 
   private volatile JsonNode configAtStart = Json.object();
   private volatile JsonNode manifest = Json.object();
 
   ScriptSupervisor(
       JsPluginSource source,
-      Path entry,
-      SuppliedPackages packages,
+      ScriptLauncher launcher,
       PluginContext context,
       List<String> earlierParts) {
     this.source = source;
     this.services = source.services();
-    this.settings = source.config().settings();
-    this.entry = entry;
-    this.packages = packages;
+    this.launcher = launcher;
     this.context = context;
     this.earlierParts = earlierParts;
-    runs =
-        new RunSupervisor<>(
-            this, services.scheduler(), settings.duration(Setting.PLUGIN_LOAD_TIMEOUT));
+    imported = new ImportedFiles(context.logger());
+    Duration loadLimit = source.config().settings().duration(Setting.PLUGIN_LOAD_TIMEOUT);
+    runs = new RunSupervisor<>(this, services.scheduler(), loadLimit);
   }
 
   /** What the script last said that it contributes. */
@@ -71,7 +74,13 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
   }
 
   Optional<String> degradation() {
-    return runs.degradation();
+    ScriptSupervisor next = successor;
+    return runs.degradation()
+        .or(
+            () ->
+                next != null && next.hasFailed()
+                    ? Optional.of("it gave its port to a new version, which then did not load")
+                    : Optional.empty());
   }
 
   /** Whether its latest run asked for a package that could not be installed. */
@@ -79,8 +88,8 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
     return Optional.ofNullable(latest).filter(ScriptSession::lackedAnInstall).isPresent();
   }
 
-  Map<Path, String> importedFiles() {
-    return Map.copyOf(imported);
+  ImportedFiles imported() {
+    return imported;
   }
 
   /** The script, if it is running now. */
@@ -90,7 +99,10 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
 
   /** The script, which is started if it is not running. */
   ScriptSession running() throws ScriptException, InterruptedException {
-    return ScriptSession.await(runs.running());
+    ScriptSupervisor next = successor;
+    return next != null && !next.closed.isDone()
+        ? next.running()
+        : ScriptSession.await(runs.running());
   }
 
   /** Gives a running script the config as it is now. */
@@ -101,6 +113,7 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
 
   /** Lets the script clean up, for a moment at most. */
   void close() {
+    closed.complete(null);
     try {
       runs.close().get();
     } catch (ExecutionException e) {
@@ -110,15 +123,39 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
     }
   }
 
+  boolean isNewerThan(ScriptSupervisor other) {
+    return number > other.number;
+  }
+
+  /** Ends a run whose port {@code next} needs. */
+  void makeWay(ScriptSession run, ScriptSupervisor next) {
+    if (!next.equals(this)) {
+      successor = next;
+      Futures.whenDone(next.closed, context::contributionsChanged);
+    }
+    if (run.equals(loaded)) {
+      stopWhenIdle(run);
+      Futures.whenDone(
+          run.ended(), services.scheduler().schedule(DRAIN_LIMIT, () -> runs.stop(run))::cancel);
+    } else {
+      run.close("a newer version needs its port");
+    }
+  }
+
+  private boolean hasFailed() {
+    return closed.isDone() && !runs.hasLoaded();
+  }
+
+  private void stopWhenIdle(ScriptSession run) {
+    leaving = run;
+    if (!run.isWorking()) {
+      onIdle(run);
+    }
+  }
+
   @Override
   public ScriptSession newRun() {
-    ScriptSession session =
-        new ScriptSession(
-            this,
-            new HostCalls(context, source.config().folders()),
-            packages,
-            services,
-            heapMegabytes());
+    ScriptSession session = launcher.newSession(this, context);
     latest = session;
     return session;
   }
@@ -131,23 +168,14 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
 
   /** May block, since it reads files and may start a worker. */
   private CompletableFuture<JsonNode> open(ScriptSession session) {
-    RealmSpec spec =
-        new RealmSpec(
-            source.id(),
-            context.directory(),
-            source.config().environment().orElse(services.environment()).variables(),
-            settings.duration(Setting.PLUGIN_BUSY_LIMIT),
-            packages.declaredNames());
-    ObjectNode params = StartParams.of(source, entry, context, knownParts());
-    configAtStart = params.path("config");
     try {
-      session.attach(
-          services.workers().open(source.origin().location(), spec, heapMegabytes(), session));
-    } catch (IOException e) {
-      return CompletableFuture.failedFuture(
-          ScriptException.notRun("no worker could be started for it: " + e.getMessage()));
+      ObjectNode params =
+          StartParams.of(source, launcher.open(session, context), context, knownParts());
+      configAtStart = params.path("config");
+      return session.request("start", params, null);
+    } catch (ScriptException e) {
+      return CompletableFuture.failedFuture(e);
     }
-    return session.request("start", params, null);
   }
 
   /** A restart must not lose a part either. */
@@ -157,12 +185,12 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
         .toList();
   }
 
-  private int heapMegabytes() {
-    return settings.count(Setting.PLUGIN_HEAP_MEGABYTES);
-  }
-
   @Override
   public void onLoaded(boolean restarted) {
+    loaded = latest;
+    if (restarted && successor != null && successor.hasFailed()) {
+      successor = null;
+    }
     if (!configAtStart.equals(PlainJson.tree(context.config()))) {
       configure();
     }
@@ -193,19 +221,42 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
   }
 
   @Override
-  public void onImport(Path file, String stamp) {
-    if (imported.size() < MAX_WATCHED_IMPORTS) {
-      if (imported.putIfAbsent(file, stamp) == null && runs.hasLoaded()) {
-        context.contributionsChanged();
+  public void onIdle(ScriptSession from) {
+    if (from.equals(leaving) && from.equals(runs.current().orElse(null))) {
+      runs.stop(from);
+      if (successor == null) {
+        // Events start no run, so a plugin that has moved to Bun would miss them until a call.
+        var unused = runs.running();
       }
-    } else if (!imported.containsKey(file) && !importsOverflowed.getAndSet(true)) {
-      context
-          .logger()
-          .log(
-              Level.WARNING,
-              "It has imported over "
-                  + MAX_WATCHED_IMPORTS
-                  + " files; edits of later ones go unseen");
     }
+  }
+
+  @Override
+  public void onImport(Path file, String stamp) {
+    if (imported.add(file, stamp) && runs.hasLoaded()) {
+      context.contributionsChanged();
+    }
+  }
+
+  /** A load is tried again on Bun. A call is not: it goes on, and fails where it needs the code. */
+  @Override
+  public String onNativeCode(ScriptSession from, String name) {
+    EngineChoice engine = launcher.engine();
+    engine.noteNativeCode(name);
+    if (engine.choose().isPresent()) {
+      context.logger().log(Level.INFO, "It moves to Bun, since it loads native code: " + name);
+      if (from.equals(loaded)) {
+        stopWhenIdle(from);
+      } else {
+        from.closeToLoadAgain("it needs Bun");
+      }
+    }
+    context.contributionsChanged();
+    return engine.advice();
+  }
+
+  @Override
+  public CompletableFuture<?> onListen(ScriptSession from, String address) {
+    return services.ports().claim(source.identity(), address, this, from);
   }
 }

@@ -5,16 +5,16 @@ import static dev.pluginhost.plugin.js.JsProject.textOf;
 import static dev.pluginhost.plugin.js.JsProject.toolPlugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.plugin.PluginStatus.State;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class ContainmentTest {
   private static final String COUNTER = "let n = 0;" + toolPlugin("count", "return String(++n)");
 
@@ -167,6 +167,7 @@ class ContainmentTest {
 
   @Test
   void aGuardThatSwallowsWhatIsUnsupportedBlocksTheCall(JsProject project) throws Exception {
+    assumeFalse(project.isOnBun(), "Bun runs native code");
     project.load(
         "plugins/guard.js",
         """

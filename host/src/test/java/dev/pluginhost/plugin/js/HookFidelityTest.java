@@ -1,5 +1,6 @@
 package dev.pluginhost.plugin.js;
 
+import static dev.pluginhost.plugin.js.JsProject.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,10 +12,9 @@ import dev.pluginhost.plugin.FakeAgent;
 import dev.pluginhost.plugin.hooks.ThroughHooks;
 import dev.pluginhost.protocol.call.Reply;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a hook does not change arrives as it was sent, be it small or large. */
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class HookFidelityTest {
   private static final String AWKWARD =
       "'z':1234567890123456789,'10':1.0,'2':[1e400,-1e400,-0,0.10000000000000000555,{'b':1E2,'1':-0.0}],"

@@ -9,11 +9,13 @@ import dev.pluginhost.config.Settings;
 import dev.pluginhost.plugin.PluginManager;
 import dev.pluginhost.plugin.PluginModule;
 import dev.pluginhost.upstream.process.ProcessModule;
+import dev.pluginhost.upstream.process.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The part of a host that runs JavaScript plugins, with real workers and a home of its own. */
@@ -42,9 +44,21 @@ final class JsHost implements AutoCloseable {
             });
   }
 
+  /** The one on this machine's {@code PATH}. */
+  static Optional<Path> bun() {
+    return Programs.find(
+        "bun",
+        new Environment(System.getenv(), Path.of("").toAbsolutePath(), Environment.Os.current()));
+  }
+
   JsProject newProject() throws IOException {
     Path directory = Files.createDirectories(home.resolve("project-" + projects.incrementAndGet()));
     return new JsProject(directory, injector.getInstance(PluginManager.class));
+  }
+
+  /** Keeps the JVM worker from ending between tests. */
+  void keepWorkerWarm() throws Exception {
+    newProject().load("plugins/resident.js", JsProject.toolPlugin("stay", ""));
   }
 
   @Override

@@ -8,9 +8,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.PluginEntry;
+import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import dev.pluginhost.plugin.Contributions;
 import dev.pluginhost.plugin.PluginKind;
@@ -18,6 +20,7 @@ import dev.pluginhost.plugin.PluginManager;
 import dev.pluginhost.plugin.PluginPrompt;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.plugin.PluginTool;
+import dev.pluginhost.plugin.PluginWorld;
 import dev.pluginhost.plugin.ProjectPlugins;
 import dev.pluginhost.plugin.hooks.ThroughHooks;
 import dev.pluginhost.protocol.call.CallHandler;
@@ -89,6 +92,14 @@ final class JsProject implements Caller, AutoCloseable {
     return this;
   }
 
+  void useEngine(String engine) {
+    settings = settings.with(Setting.ENGINE, TextNode.valueOf(engine));
+  }
+
+  boolean isOnBun() {
+    return settings.choice(Setting.ENGINE).equals("bun");
+  }
+
   PluginConfig config() {
     return new PluginConfig(
         directory, List.of(folder()), List.copyOf(entries), List.of(), document, settings);
@@ -98,6 +109,13 @@ final class JsProject implements Caller, AutoCloseable {
     plugins = manager.open(config(), Set.of(PluginKind.JAVASCRIPT), () -> {});
     plugins.loaded().get(LIMIT.toSeconds(), SECONDS);
     return this;
+  }
+
+  /** As the next start of the host would, with what this one has saved. */
+  JsProject reopen() throws Exception {
+    plugins.close();
+    PluginWorld.awaitFinished(plugins);
+    return open();
   }
 
   /** Writes one plugin, opens the project, and insists that the plugin has loaded. */

@@ -13,11 +13,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Packages from npm, unmodified. They run with a throw-away home, and none uses the network. */
 @Tag("needs-node")
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class PublishedPackagesTest {
   private static final Path MODULES =
       Path.of(System.getProperty("project.root"), "src/node/node_modules");

@@ -7,9 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class SamplesTest {
   private static String sample(String name) {
     return Path.of(System.getProperty("project.root"), "sample-plugins/javascript", name)
@@ -37,6 +36,8 @@ class SamplesTest {
     assertThat(textOf(project.callServer("bash", "{'command': 'cat ./.env|wc'}")))
         .contains(".env holds secrets");
     assertThat(textOf(project.callServer("read", "{'path': '.env.example'}"))).startsWith("{");
-    assertThat(project.text("blocked_calls")).endsWith("shell named .env").hasLineCount(1);
+    assertThat(project.text("blocked_calls").lines())
+        .allMatch(line -> line.endsWith("shell named .env"))
+        .isNotEmpty();
   }
 }

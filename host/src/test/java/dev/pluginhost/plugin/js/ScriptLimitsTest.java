@@ -17,12 +17,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a script may have queued in the host, and the host in the script. */
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class ScriptLimitsTest {
   @AutoClose private final RecordedLog log = new RecordedLog();
 

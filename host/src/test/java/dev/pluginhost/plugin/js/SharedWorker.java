@@ -4,7 +4,6 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.pluginhost.base.platform.Environment;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +24,15 @@ final class SharedWorker implements ParameterResolver, AfterEachCallback {
   }
 
   private final List<JsProject> open = new ArrayList<>();
+  private final String engine;
+
+  SharedWorker() {
+    this(EngineChoice.AUTO);
+  }
+
+  SharedWorker(String engine) {
+    this.engine = engine;
+  }
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -39,12 +47,14 @@ final class SharedWorker implements ParameterResolver, AfterEachCallback {
         Map<String, String> variables = Map.of(Environment.TOKEN_VARIABLE, "secret", "LC_ALL", "C");
         store.put(
             Shared.class, new Shared(new JsHost(Files.createTempDirectory("js-host"), variables)));
+        store.get(Shared.class, Shared.class).host().keepWorkerWarm();
       }
       JsProject project = store.get(Shared.class, Shared.class).host().newProject();
+      project.useEngine(engine);
       open.add(project);
       return project;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
     }
   }
 

@@ -6,6 +6,7 @@ import static dev.pluginhost.plugin.js.JsProject.textOf;
 import static dev.pluginhost.plugin.js.JsProject.toolPlugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.api.Event;
@@ -17,9 +18,8 @@ import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class V1ApiTest {
   @Test
   void aConfigHookAddsChangesAndRemovesServers(JsProject project) throws Exception {
@@ -248,6 +248,7 @@ class V1ApiTest {
 
   @Test
   void aSwallowedUseOfWhatIsUnsupportedFlagsOnlyThatCall(JsProject project) throws Exception {
+    assumeFalse(project.isOnBun(), "Bun runs native code");
     project.write("plugins/fast.node", "");
     project.load(
         "plugins/native.js",

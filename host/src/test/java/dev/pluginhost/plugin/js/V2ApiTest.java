@@ -11,9 +11,8 @@ import dev.pluginhost.api.Event;
 import java.nio.file.Files;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class V2ApiTest {
   private static void load(JsProject project, String setup) throws Exception {
     project.load(

@@ -10,10 +10,9 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.NotUnderWine;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A plugin gets what the config knows, and no made-up answer for the rest. */
-@ExtendWith(SharedWorker.class)
+@OnEachEngine
 class WithoutOpenCodeTest {
   private static final String CONFIG =
       "{'agent': {'plan': {'disable': true}, 'docs': {'model': 'acme/big/2', 'description': 'old'}},"

@@ -20,6 +20,7 @@ final class ProcessBinding implements Binding {
 
   private final Resources resources;
   private final Optional<String> setsid;
+  private final Orphans orphans;
 
   ProcessBinding(Resources resources) {
     this(resources, SETSID);
@@ -28,6 +29,7 @@ final class ProcessBinding implements Binding {
   ProcessBinding(Resources resources, Optional<String> setsid) {
     this.resources = resources;
     this.setsid = setsid;
+    orphans = resources.add(new Orphans());
   }
 
   /**
@@ -59,6 +61,9 @@ final class ProcessBinding implements Binding {
     ProcessBuilder builder = new ProcessBuilder(words).directory(new File(directory));
     builder.environment().clear();
     builder.environment().putAll(environment);
+    if (!detached) {
+      orphans.mark(builder.environment());
+    }
     builder.redirectInput(input(stdio.get(0)));
     builder.redirectOutput(output(stdio.get(1))).redirectError(output(stdio.get(2)));
     builder.redirectErrorStream(stdio.get(2).equals("merge"));

@@ -84,11 +84,6 @@ public final class ModuleLoader implements ModuleSystem {
     return script().invokeMember("importModule", file.toString());
   }
 
-  /** The file that the package in {@code folder} offers as {@code .} or {@code ./entry}. */
-  public Optional<Path> entryOf(Path folder, String subpath) throws ModuleException {
-    return resolver.inPackage(folder, subpath, Mode.IMPORT).map(ModuleFiles::real);
-  }
-
   private String canonical(ModulePath path) throws ModuleException {
     String importer = requireNonNullElse(path.importer(), "");
     ModuleId module;
@@ -160,6 +155,9 @@ public final class ModuleLoader implements ModuleSystem {
 
   private ModuleSource read(ModuleId.InFile module) throws ModuleException {
     onNeeded.accept(module.path());
+    if (ImportGraph.isAddon(module.path())) {
+      requireNonNull(realm).nativeCode(String.valueOf(module.path().getFileName()));
+    }
     return sources.read(module);
   }
 

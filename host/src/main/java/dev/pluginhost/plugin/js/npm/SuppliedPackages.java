@@ -15,6 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Installs, when a plugin first imports it, a package that the plugin does not have itself. */
 public final class SuppliedPackages {
@@ -23,6 +26,7 @@ public final class SuppliedPackages {
   private final PackageCache cache;
   private final Dependencies declared;
   private final Duration limit;
+  private final AtomicReference<@Nullable IOException> failedAhead = new AtomicReference<>();
 
   /**
    * @param declared what the {@code package.json} of the plugin's config folder asks for
@@ -40,6 +44,10 @@ public final class SuppliedPackages {
   /** The folder of the package, or nothing if nobody declares it. */
   public Optional<Path> find(String name) throws IOException, InterruptedException {
     if (declared.ranges().containsKey(name)) {
+      IOException failure = failedAhead.getAndSet(null);
+      if (failure != null) {
+        throw failure;
+      }
       return Optional.of(cache.modules(declared, limit).resolve(name));
     }
     for (Dependencies group : byHost()) {
@@ -49,6 +57,26 @@ public final class SuppliedPackages {
     }
     // A dependency of a declared package, which a flat node_modules lets a plugin import.
     return cache.installed(declared).map(it -> it.resolve(name)).filter(Files::isDirectory);
+  }
+
+  /**
+   * The folder of a declared package that the plugin seems to import. If the install fails, that
+   * import gets the failure, and does not wait for a second one.
+   */
+  public Optional<Path> findAhead(String name) throws InterruptedException {
+    try {
+      return declaredNames().contains(name) ? find(name) : Optional.empty();
+    } catch (IOException e) {
+      failedAhead.set(e);
+      return Optional.empty();
+    }
+  }
+
+  /** The {@code node_modules} folders that {@link #find} has filled so far. */
+  public List<Path> installed() throws IOException {
+    return Stream.concat(Stream.of(declared), byHost().stream())
+        .flatMap(group -> cache.installed(group).stream())
+        .toList();
   }
 
   /**

@@ -19,6 +19,9 @@ final class Placement {
   /** The plugins that run in one worker. */
   record Group(int number, boolean solitary) {
     static final Group COMMON = new Group(0, false);
+
+    /** Of a worker that ends with its one realm. */
+    static final Group SINGLE_RUN = new Group(-1, true);
   }
 
   private record Place(Group group, Duration since, boolean proven) {}

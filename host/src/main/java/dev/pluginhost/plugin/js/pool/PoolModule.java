@@ -9,6 +9,9 @@ public final class PoolModule extends AbstractModule {
   protected void configure() {
     bind(WorkerCommand.class);
     bind(ClassArchive.class).in(Singleton.class);
+    bind(BunFinder.class).in(Singleton.class);
+    bind(BunScripts.class).in(Singleton.class);
+    bind(BunWorkers.class);
     bind(WorkerPool.class).in(Singleton.class);
   }
 }

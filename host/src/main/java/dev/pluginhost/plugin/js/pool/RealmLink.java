@@ -2,13 +2,16 @@ package dev.pluginhost.plugin.js.pool;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.plugin.js.protocol.Frame;
+import java.util.concurrent.CompletableFuture;
 
 /** The host's end of one realm in a worker. */
 public final class RealmLink {
   private final Worker worker;
   private final int realm;
+  private final CompletableFuture<Void> released;
 
-  RealmLink(Worker worker, int realm) {
+  RealmLink(Worker worker, int realm, CompletableFuture<Void> released) {
+    this.released = released;
     this.worker = worker;
     this.realm = realm;
   }
@@ -29,6 +32,11 @@ public final class RealmLink {
   /** Faster than {@link #send}, for a thread that may block. */
   public void sendNow(Frame frame) {
     worker.sendNow(frame);
+  }
+
+  /** Completes once the realm has ended, and holds no port any longer. */
+  public CompletableFuture<Void> released() {
+    return released.copy();
   }
 
   /** Ends the realm, whose listener is not told. */

@@ -10,10 +10,9 @@ public interface RealmListener {
   /**
    * The realm is gone.
    *
-   * @param withSharedWorker whether a worker went that was not its own, which may be another
-   *     plugin's fault
+   * @param blameless whether the plugin may have no part in it, as when a shared worker dies
    */
-  void onEnd(String reason, boolean withSharedWorker);
+  void onEnd(String reason, boolean blameless);
 
   /** Whether the realm is loading or has a call to answer. */
   boolean isWorking();

@@ -1,10 +1,10 @@
 package dev.pluginhost.plugin.js.pool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.cache.CacheBuilder;
+import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.concurrent.SerialQueue;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Text;
@@ -13,12 +13,14 @@ import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.upstream.process.ChildProcess;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -32,18 +34,23 @@ final class Worker {
   private static final Logger log = MaskedLogger.of(Worker.class);
   private static final int MAX_UNANSWERED_PINGS = 30;
   private static final int START_UP_GRACE_PINGS = 90;
-  private static final int MAX_IDLE_CHECKS = 60;
+  private static final int MAX_IDLE_CHECKS = 5;
+  private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
   private record Tenant(String plugin, RealmListener listener) {}
 
   private final ChildProcess child;
   private final Process process;
+  private final Wire wire;
   private final Executor executor;
   private final Placement placement;
   private final Placement.Group group;
   private final SerialQueue writing = new SerialQueue();
   private final Queue<Frame> outbox = new ConcurrentLinkedQueue<>();
   private final Map<Integer, Tenant> tenants = new ConcurrentHashMap<>();
+
+  /** Of each realm that may still hold a port or a child. */
+  private final Map<Integer, CompletableFuture<Void>> releases = new ConcurrentHashMap<>();
 
   /** A realm is reported stuck within seconds of its end, so the latest are enough. */
   private final Map<Integer, String> formerTenants =
@@ -58,12 +65,27 @@ final class Worker {
   private boolean accepting = true;
   private boolean tainted;
 
-  Worker(ChildProcess child, Executor executor, Placement placement, Placement.Group group) {
+  Worker(
+      ChildProcess child,
+      Wire wire,
+      Executor executor,
+      Placement placement,
+      Placement.Group group) {
     this.child = child;
     this.process = child.process();
+    this.wire = wire;
     this.executor = executor;
     this.placement = placement;
     this.group = group;
+  }
+
+  /** Opens the first realm, and from then on reads from the worker and checks it. */
+  RealmLink start(String plugin, RealmSpec spec, RealmListener listener, Scheduler scheduler)
+      throws IOException {
+    Optional<RealmLink> link = open(plugin, spec, listener);
+    listen();
+    checkLater(scheduler);
+    return link.orElseThrow(() -> new IOException("its worker exited at once"));
   }
 
   void listen() {
@@ -79,7 +101,9 @@ final class Worker {
     int realm = ++lastRealm;
     tenants.put(realm, new Tenant(plugin, listener));
     send(Frame.of(Frame.Kind.OPEN, realm, spec.toJson()));
-    return Optional.of(new RealmLink(this, realm));
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    releases.put(realm, released);
+    return Optional.of(new RealmLink(this, realm, released));
   }
 
   boolean isGone() {
@@ -100,8 +124,12 @@ final class Worker {
 
   /** Saves a change of threads. It blocks at most until the health check ends the worker. */
   void sendNow(Frame frame) {
-    outbox.add(frame);
-    writing.execute(this::drainOutbox);
+    if (wire.survivesInterrupts()) {
+      outbox.add(frame);
+      writing.execute(this::drainOutbox);
+    } else {
+      send(frame);
+    }
   }
 
   /**
@@ -123,16 +151,27 @@ final class Worker {
     return process.isAlive();
   }
 
+  private void checkLater(Scheduler scheduler) {
+    scheduler.schedule(
+        CHECK_INTERVAL,
+        () -> {
+          if (check()) {
+            checkLater(scheduler);
+          }
+        });
+  }
+
   private synchronized void stop(String reason) {
     accepting = false;
     stoppedFor = requireNonNullElse(stoppedFor, reason);
     child.end();
+    wire.close();
   }
 
   private void drainOutbox() {
     try {
       for (Frame frame = outbox.poll(); frame != null; frame = outbox.poll()) {
-        frame.writeTo(process.getOutputStream());
+        wire.write(frame);
       }
     } catch (IOException e) {
       log.debug("Cannot write to JavaScript worker {}", process.pid(), e);
@@ -140,7 +179,7 @@ final class Worker {
   }
 
   private void readFrames() {
-    try (BufferedReader lines = process.inputReader(UTF_8)) {
+    try (BufferedReader lines = wire.frames()) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         unansweredPings.set(0);
         // A worker that talks has survived whatever it complained of.
@@ -155,13 +194,8 @@ final class Worker {
   }
 
   private void readErrors() {
-    try (BufferedReader lines = process.errorReader(UTF_8)) {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        log.debug("JavaScript worker {}: {}", process.pid(), line);
-        if (!line.isBlank() && !line.startsWith("\t")) {
-          lastError = Text.shorten(line, 300);
-        }
-      }
+    try {
+      wire.readErrors(line -> lastError = Text.shorten(line, 300));
     } catch (IOException e) {
       log.debug("Cannot read the errors of JavaScript worker {}", process.pid(), e);
     }
@@ -172,6 +206,8 @@ final class Worker {
     try {
       if (frame.kind() == Frame.Kind.STUCK) {
         taint(formerTenants.getOrDefault(frame.realm(), ""));
+      } else if (frame.kind() == Frame.Kind.RELEASED) {
+        Optional.ofNullable(releases.remove(frame.realm())).ifPresent(it -> it.complete(null));
       } else if (frame.kind() == Frame.Kind.FULL) {
         stop(
             "its worker ran out of heap (pluginHost.pluginHeapMegabytes), and no single plugin could be shown to hold it");
@@ -194,6 +230,9 @@ final class Worker {
     Tenant tenant = tenants.remove(realm);
     if (tenant != null) {
       formerTenants.put(realm, tenant.plugin());
+      if (group.equals(Placement.Group.SINGLE_RUN)) {
+        stop("its plugin has ended");
+      }
     }
     return tenant;
   }
@@ -216,7 +255,9 @@ final class Worker {
     }
     // Also ends the processes that a worker which was killed has left behind.
     child.end();
+    wire.close();
     String exit = awaitExit();
+    releases.values().forEach(released -> released.complete(null));
     String reason = requireNonNullElse(stoppedFor, exit);
     List<Tenant> evicted =
         tenants.keySet().stream().map(this::evict).filter(Objects::nonNull).toList();

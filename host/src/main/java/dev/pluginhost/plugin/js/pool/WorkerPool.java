@@ -5,7 +5,6 @@ import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.upstream.process.ChildProcess;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,8 +15,6 @@ import java.util.concurrent.Executor;
  * until it dies; see {@link Placement}.
  */
 public final class WorkerPool {
-  private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
-
   private final WorkerCommand command;
   private final Executor executor;
   private final Scheduler scheduler;
@@ -50,21 +47,9 @@ public final class WorkerPool {
       return link.get();
     }
     ChildProcess process = command.start(WorkerCommand.WORKER, heapMegabytes, archive.options());
-    Worker worker = new Worker(process, executor, placement, group);
+    Worker worker =
+        new Worker(process, new PipeWire(process.process()), executor, placement, group);
     workers.put(group, worker);
-    link = worker.open(plugin, spec, listener);
-    worker.listen();
-    checkLater(worker);
-    return link.orElseThrow(() -> new IOException("its worker exited at once"));
-  }
-
-  private void checkLater(Worker worker) {
-    scheduler.schedule(
-        CHECK_INTERVAL,
-        () -> {
-          if (worker.check()) {
-            checkLater(worker);
-          }
-        });
+    return worker.start(plugin, spec, listener, scheduler);
   }
 }

@@ -1,4 +1,4 @@
-/** Starts, watches and replaces the worker JVMs in which JavaScript plugins run. */
+/** Starts, watches and replaces the workers in which JavaScript plugins run: JVMs and Bun. */
 @NullMarked
 package dev.pluginhost.plugin.js.pool;
 

@@ -31,14 +31,30 @@ public record Frame(Kind kind, int realm, String json) {
     EVENT,
     /** Both ways: the worker returns each one. */
     PING,
-    /** From the worker: {@code {name}}. The answer is {@code {folder?, error?}}. */
+    /** To the worker: the answer to a question, which holds its script up until then. */
+    ANSWER,
+    /** A question: {@code {name}}. The answer is {@code {folder?, error?}}. */
     PACKAGE,
+    /**
+     * A question: {@code {name}}, native code that GraalJS cannot run. The answer is {@code
+     * {advice}}.
+     */
+    NATIVE,
+    /**
+     * A question: {@code {address}}, a fixed port or a path. It is answered when the script may
+     * listen.
+     */
+    LISTEN,
+    /** A question: {@code {paths}}, as {@link #IMPORTED} but for the host to stamp. */
+    WATCH,
     /** From the worker: {@code {text}}, a line that the plugin printed. */
     OUTPUT,
     /** From the worker: {@code {path, stamp}}, a file of the plugin's own that it imports. */
     IMPORTED,
-    /** From the worker: {@code {reason}}. The realm is gone. */
+    /** From the worker: {@code {reason}}. The realm runs no more. */
     ENDED,
+    /** From the worker: the ports and children of a realm that has ended are gone too. */
+    RELEASED,
     /** From the worker: the thread of a realm that has ended cannot be stopped. */
     STUCK,
     /** From the worker: its heap is full, and no realm can be shown to hold it. */
@@ -88,7 +104,11 @@ public record Frame(Kind kind, int realm, String json) {
   }
 
   public void writeTo(OutputStream out) throws IOException {
-    out.write((kind + " " + realm + " " + json + "\n").getBytes(UTF_8));
+    out.write(bytes());
     out.flush();
+  }
+
+  public byte[] bytes() {
+    return (kind + " " + realm + " " + json + "\n").getBytes(UTF_8);
   }
 }

@@ -1,7 +1,7 @@
 package dev.pluginhost.plugin.js.worker;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pluginhost.plugin.js.protocol.Frame;
 import dev.pluginhost.runtime.modules.ModuleException;
 import dev.pluginhost.runtime.modules.ModuleFiles;
 import dev.pluginhost.runtime.modules.PackageSupplier;
@@ -10,9 +10,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.Consumer;
 
 /** Gives a plugin the packages that OpenCode would: from the jar, or else through the host. */
 final class PluginPackages implements PackageSupplier {
@@ -23,17 +20,12 @@ final class PluginPackages implements PackageSupplier {
       Map.of(".", "./v4", "./mini", "./v4-mini", "./locales", "./v4/locales");
 
   private final Set<String> declared;
-  private final Consumer<String> askHost;
-  private final BlockingQueue<JsonNode> answers = new LinkedBlockingQueue<>();
+  private final Questions host;
   private final Map<String, Path> fromHost = new HashMap<>();
-  private JsonNode answer = MissingNode.getInstance();
 
-  /**
-   * @param askHost asks for a package by name, and returns after {@link #awaitAnswer}
-   */
-  PluginPackages(Set<String> declared, Consumer<String> askHost) {
+  PluginPackages(Set<String> declared, Questions host) {
     this.declared = declared;
-    this.askHost = askHost;
+    this.host = host;
   }
 
   @Override
@@ -45,7 +37,7 @@ final class PluginPackages implements PackageSupplier {
       }
     }
     if (!fromHost.containsKey(name)) {
-      askHost.accept(name);
+      JsonNode answer = host.ask(Frame.Kind.PACKAGE, "name", name);
       if (answer.has("error")) {
         throw ModuleException.notFound(answer.path("error").asText());
       }
@@ -54,15 +46,6 @@ final class PluginPackages implements PackageSupplier {
       }
     }
     return Optional.ofNullable(fromHost.get(name)).map(folder -> new Entry(folder, subpath));
-  }
-
-  /** From any thread. */
-  void answer(JsonNode given) {
-    answers.add(given);
-  }
-
-  void awaitAnswer() throws InterruptedException {
-    answer = answers.take();
   }
 
   private static Optional<Entry> bundled(String name, String subpath) {

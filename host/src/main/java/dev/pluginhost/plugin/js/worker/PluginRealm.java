@@ -4,6 +4,7 @@ import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.logging.OutputLimiter;
 import dev.pluginhost.base.platform.FileStamp;
+import dev.pluginhost.plugin.js.protocol.EntryPoints;
 import dev.pluginhost.plugin.js.protocol.Frame;
 import dev.pluginhost.plugin.js.protocol.Frame.Kind;
 import dev.pluginhost.plugin.js.protocol.RealmSpec;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +37,11 @@ final class PluginRealm implements RealmListener {
       ModuleFiles.bundled("dev/pluginhost/plugin/js/adapter/main.js");
   private static final int MAX_MESSAGE_CHARS = 32 << 20;
   private static final int MAX_QUEUED_EVENTS = 1000;
+  private static final Pattern NATIVE_FEATURE =
+      Pattern.compile("native addon|bun:ffi|\\bFFI\\b|process\\.dlopen");
 
   private final HostLink host;
-  private final PluginPackages packages;
+  private final Questions questions;
   private final OutputLimiter output;
   private final ModuleLoader loader;
   private final Realm realm;
@@ -53,11 +57,15 @@ final class PluginRealm implements RealmListener {
   /** For the realm's thread only. */
   private @Nullable Value adapter;
 
+  /** What the host says to do about the script's native code. For the realm's thread only. */
+  private @Nullable String nativeAdvice;
+
   PluginRealm(RealmSpec spec, HostLink host, JsEngine engine, Transpiler transpiler) {
     busy = new BusyMeter(spec.busyLimit());
     this.host = host;
     output = new OutputLimiter(line -> host.send(Kind.OUTPUT, "text", line), System::nanoTime);
-    packages = new PluginPackages(spec.declaredPackages(), this::askForPackage);
+    questions = new Questions(host, this::realm);
+    PluginPackages packages = new PluginPackages(spec.declaredPackages(), questions);
     loader = new ModuleLoader(transpiler, packages, this::onNeeded);
     realm =
         engine.newRealm(
@@ -72,15 +80,14 @@ final class PluginRealm implements RealmListener {
     switch (frame.kind()) {
       case MESSAGE -> queueMessage(frame.parts());
       case EVENT -> queueEvent(frame.json());
-      case PACKAGE -> packages.answer(frame.payload());
+      case ANSWER -> questions.answer(frame.payload());
       case CLOSE -> end("it was unloaded");
       case ABANDONED -> {
         if (busy.onAbandoned()) {
           realm.post(busy::onYield);
         }
       }
-      case OPEN, PING, OUTPUT, IMPORTED, ENDED, STUCK, FULL ->
-          throw new IOException("A realm cannot take " + frame.kind());
+      default -> throw new IOException("A realm cannot take " + frame.kind());
     }
   }
 
@@ -123,8 +130,9 @@ final class PluginRealm implements RealmListener {
   void end(String reason) {
     if (ended.compareAndSet(false, true)) {
       realm.close();
-      packages.answer(Json.object().put("error", reason));
+      questions.answer(Json.object().put("error", reason));
       host.send(Kind.ENDED, "reason", reason);
+      Futures.whenDone(realm.closed(), () -> host.send(Kind.RELEASED, "{}"));
     }
   }
 
@@ -166,7 +174,27 @@ final class PluginRealm implements RealmListener {
 
   @Override
   public void unsupported(String feature) {
-    tellAdapter("touchedUnsupported", feature);
+    boolean isNative = NATIVE_FEATURE.matcher(feature).find();
+    if (isNative) {
+      nativeCode(feature);
+    }
+    tellAdapter("touchedUnsupported", isNative ? feature + " (" + nativeAdvice + ")" : feature);
+  }
+
+  @Override
+  public void nativeCode(String name) {
+    if (nativeAdvice == null) {
+      nativeAdvice = questions.ask(Kind.NATIVE, "name", name).path("advice").asText();
+    }
+  }
+
+  @Override
+  public void listening(String address) {
+    questions.ask(Kind.LISTEN, "address", address);
+  }
+
+  private Realm realm() {
+    return realm;
   }
 
   private Value connectAdapter() {
@@ -181,12 +209,6 @@ final class PluginRealm implements RealmListener {
     if (adapter != null && !ended.get()) {
       adapter.invokeMember(function, arguments);
     }
-  }
-
-  /** Goes through the script's side of the port, so that the wait does not count as being busy. */
-  private void askForPackage(String name) {
-    host.send(Kind.PACKAGE, "name", name);
-    realm.toScript(new Port()).invokeMember("awaitPackage");
   }
 
   /** Installed packages are not edited, and have too many files to watch. */
@@ -218,12 +240,13 @@ final class PluginRealm implements RealmListener {
 
     @Exposed
     String entryOf(String path) throws ModuleException {
-      return EntryPoints.find(Path.of(path), loader).toString();
+      return EntryPoints.find(Path.of(path)).toString();
     }
 
-    @Exposed(Exposed.Mode.WAITING)
-    void awaitPackage() throws InterruptedException {
-      packages.awaitAnswer();
+    /** Runs {@code action} once nothing is left that would keep a Node process running. */
+    @Exposed
+    void whenIdle(Value action) {
+      Futures.whenDone(realm.idle(), idle -> realm.post(action::executeVoid), closed -> {});
     }
   }
 }

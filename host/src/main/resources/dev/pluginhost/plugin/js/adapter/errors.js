@@ -11,7 +11,7 @@ export function messageOf(thrown) {
 }
 
 /** @param {string} line */
-const isOwnFrame = (line) => /^\s+at .*:\d+:\d+\)?$/.test(line) && !/\$bundled|runtime:|<builtin>/.test(line);
+const isOwnFrame = (line) => /^\s+at .*:\d+:\d+\)?$/.test(line) && !/\$bundled|runtime:|<builtin>|[( ](native|unknown|node|bun|internal):/.test(line);
 
 /** @param {any} thrown */
 const linesOf = (thrown) => String(thrown?.stack ?? '').split('\n');

@@ -55,7 +55,7 @@ const METHODS = {
       publish();
       port.loaded();
     } catch (thrown) {
-      throw new Error(messageWithPlace(thrown), { cause: thrown });
+      throw new Error(port.explain?.(thrown) ?? messageWithPlace(thrown), { cause: thrown });
     }
   },
 
@@ -110,7 +110,7 @@ async function answer(request, attachments) {
   }
 }
 
-// The functions below are called by the Java class PluginRealm.
+// The functions below are called by the engine: the Java class PluginRealm, or `bun/main.js`.
 
 /** @param {Port} given */
 export function connect(given) {

@@ -2,11 +2,15 @@
 
 export type Json = any;
 
-/** What the Java class PluginRealm offers. */
+/** What the engine offers: the Java class PluginRealm, or `bun/main.js`. */
 export interface Port {
   send(json: string): void;
   loaded(): void;
   entryOf(path: string): string;
+  /** Runs `action` once nothing is left that would keep a Node process running. */
+  whenIdle(action: () => void): void;
+  /** Why a load has failed, if the engine knows more than the error says. */
+  explain?(thrown: any): string | undefined;
 }
 
 /** What the Java class Attachments offers. */

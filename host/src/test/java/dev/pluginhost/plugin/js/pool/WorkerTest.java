@@ -11,6 +11,7 @@ import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.testing.FakeScheduler;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
+import dev.pluginhost.upstream.process.ChildProcess;
 import dev.pluginhost.upstream.process.ChildProcesses;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ class WorkerTest {
     public void onFrame(Frame frame) {}
 
     @Override
-    public void onEnd(String reason, boolean withSharedWorker) {
+    public void onEnd(String reason, boolean blameless) {
       end.complete(reason);
     }
 
@@ -62,12 +63,10 @@ class WorkerTest {
                 new FakeScheduler(),
                 threads,
                 new Lifecycle()));
+    ChildProcess child = children.start(List.of(command), world.root, world.variables);
     Worker worker =
         new Worker(
-            children.start(List.of(command), world.root, world.variables),
-            threads,
-            placement,
-            Placement.Group.COMMON);
+            child, new PipeWire(child.process()), threads, placement, Placement.Group.COMMON);
     worker.listen();
     return worker;
   }
@@ -112,7 +111,7 @@ class WorkerTest {
   @Test
   void aWorkerWithoutPluginsEnds() throws Exception {
     Worker worker = start("cat");
-    for (int second = 0; second < 60; second++) {
+    for (int second = 0; second < 5; second++) {
       worker.check();
     }
     assertThat(worker.open("late", SPEC, new Tenant())).isEmpty();

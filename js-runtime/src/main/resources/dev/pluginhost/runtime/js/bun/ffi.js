@@ -3,6 +3,8 @@
 const { platform } = require('../internal/state.js');
 const { unsupportedFunction } = require('../internal/unsupported.js');
 
+binding('realm').nativeCode('bun:ffi');
+
 /** @param {string} library @param {object} declarations */
 function dlopen(library, declarations) {
   const file = require('../node/path.js').basename(String(library));

@@ -48,6 +48,8 @@ class Server extends EventEmitter {
    */
   _bind(address) {
     const target = nativeAddress(address);
+    const [, port, path] = target;
+    if (path || port) binding('realm').listening(String(path ?? port));
     try {
       this.#listener = binding('sockets').listen(...target);
     } catch (error) {

@@ -1,26 +1,28 @@
-package dev.pluginhost.plugin.js.worker;
+package dev.pluginhost.plugin.js.protocol;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.runtime.modules.ImportGraph;
 import dev.pluginhost.runtime.modules.ModuleException;
-import dev.pluginhost.runtime.modules.ModuleLoader;
+import dev.pluginhost.runtime.modules.PackageSupplier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Finds the module that OpenCode would load from a plugin's folder. */
-final class EntryPoints {
+public final class EntryPoints {
   private EntryPoints() {}
 
-  static Path find(Path plugin, ModuleLoader loader) throws ModuleException {
+  public static Path find(Path plugin) throws ModuleException {
     if (!Files.isDirectory(plugin)) {
       return plugin;
     }
     JsonNode manifest = manifestOf(plugin);
+    ImportGraph graph = new ImportGraph(PackageSupplier.NONE);
     Optional<Path> server =
-        hasServerEntry(manifest) ? loader.entryOf(plugin, "./server") : Optional.empty();
-    Optional<Path> entry = server.isPresent() ? server : loader.entryOf(plugin, ".");
+        hasServerEntry(manifest) ? graph.entryOf(plugin, "./server") : Optional.empty();
+    Optional<Path> entry = server.isPresent() ? server : graph.entryOf(plugin, ".");
     // Some packages export sources to Bun that they do not publish.
     return entry
         .or(

@@ -6,6 +6,9 @@ const PASS = 'plugin-host-pass';
 /** What a proxy answers for a host that is down. */
 const GATEWAY_FAILURES = [502, 503, 504];
 
+/** For a request that waits for no server. Without it, a host that hangs would hang the form too. */
+export const promptly = () => AbortSignal.timeout(30_000);
+
 /** The host answered, and said no. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
@@ -89,7 +92,7 @@ function parse(json) {
 async function buyPass(address, header, secret) {
   // No header can carry anything else, and so no token or code has it.
   if (/[^ -~]/.test(secret)) throw new Refusal(401, 'That is not something that the host gave out');
-  const { pass } = await jsonIn(await send(address, { method: 'POST', headers: { [header]: secret } }));
+  const { pass } = await jsonIn(await send(address, { method: 'POST', headers: { [header]: secret }, signal: promptly() }));
   sessionStorage.setItem(PASS, pass);
 }
 

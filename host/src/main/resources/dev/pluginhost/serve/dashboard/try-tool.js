@@ -1,6 +1,6 @@
 // The form that calls a tool. The chosen tool and what has been typed change only by the person's own hand.
 
-import { get, jsonIn, post } from './api.js';
+import { get, jsonIn, post, promptly } from './api.js';
 import { obstacleTo, showCallsOf, startCall } from './calls.js';
 import { byId, html, onButton, show } from './dom.js';
 import { tell, tellFailure } from './notices.js';
@@ -64,7 +64,7 @@ async function fetchTools({ id, toolsDigest }) {
   /** @type {Tool[]} */
   let fetched;
   try {
-    fetched = toolsDigest ? await jsonIn(await get(['scopes', id, 'tools'])) : [];
+    fetched = toolsDigest ? await jsonIn(await get(['scopes', id, 'tools'], promptly())) : [];
   } catch {
     // The header tells of a lost host, and the next overview asks again.
     listed = '';
@@ -145,7 +145,7 @@ async function call({ check }) {
   /** @type {Verdict} */
   let verdict = { problems: [] };
   try {
-    if (check) verdict = await jsonIn(await post(['scopes', scopeId, 'tools', tool.name, 'check'], json));
+    if (check) verdict = await jsonIn(await post(['scopes', scopeId, 'tools', tool.name, 'check'], json, promptly()));
   } catch (failure) {
     return tellFailure('refusal', notSent, failure);
   }

@@ -52,6 +52,19 @@ class DashboardRoutesTest {
   }
 
   @Test
+  void aPageOfTheFirstReleaseCanStillCallATool() {
+    world.configure(world.remote("a"));
+    RunningHost host = world.start();
+    host.awaitState("a", "connected");
+    String scope = Scope.idOf(host.get(Activity.class).scopes().get(0));
+
+    HttpResponse<String> answer =
+        host.send("POST", "/api/dashboard/scopes/" + scope + "/tools/a_echo", "{\"text\":\"hi\"}");
+
+    assertThat(TokenHolder.json(answer).at("/content/0/text").asText()).isEqualTo("hi");
+  }
+
+  @Test
   void aProjectWhoseConfigDoesNotParseIsShownWithTheFault() {
     world.write("opencode.json", "{ broken");
     Overview overview = new Overview(world.start().get(Activity.class));

@@ -12,6 +12,9 @@ import { exchange } from './http.mjs';
 /** @typedef {{java: string, argumentFile: string}} Program */
 
 const PROOF_LIMIT = 5_000;
+const POLL = 10;
+/** After this, a turn's holder is taken for another process that got its id. */
+const TURN_LIMIT = 15_000;
 const WINDOWS = process.platform === 'win32';
 /** What describes one run of OpenCode, and must not reach the projects of other agents. */
 const PER_RUN = ['OPENCODE_CONFIG_CONTENT', 'OPENCODE_PERMISSION', 'OPENCODE_DISABLE_PROJECT_CONFIG'];
@@ -50,22 +53,27 @@ const stateFolder = () => path.join(xdg('XDG_STATE_HOME', '.local/state'), 'plug
 export async function findOrStartHost(program, deadline) {
   /** @type {Start | undefined} */
   let start;
+  const turn = new Turn(path.join(stateFolder(), 'starting.pid'));
   try {
-    for (; Date.now() < deadline; await sleep(25)) {
+    for (; Date.now() < deadline; await sleep(turn.isOurs && !start ? 0 : POLL)) {
+      // Before the look, since the last holder kept its turn until its host answered.
+      const mayStart = turn.isOurs;
       const host = await findHost();
       if (host) return host;
       if (start?.failure) throw new Error(start.failure);
       // A start that found another host ends well, and that host may have ended since.
-      if (!start || start.ended) start = new Start(program);
+      if (!mayStart) turn.tryToTake();
+      else if (!start || start.ended) start = new Start(program);
     }
     throw new Error(`the host did not start in time; its log is in ${path.join(stateFolder(), 'logs')}`);
   } finally {
     start?.letGo();
+    turn.leave();
   }
 }
 
 /** @returns {Promise<Host | undefined>} */
-async function findHost() {
+export async function findHost() {
   const folder = path.join(stateFolder(), 'hosts');
   const records = (fs.existsSync(folder) ? fs.readdirSync(folder) : [])
     .filter((name) => name.endsWith('.json'))
@@ -98,6 +106,16 @@ function isAlive(pid) {
   }
 }
 
+/**
+ * An update of the JDK can take away the one that was there at installation.
+ * @param {Program} program
+ */
+export function javaOf({ java }) {
+  const { JAVA_HOME } = process.env;
+  const candidates = [java, JAVA_HOME && path.join(JAVA_HOME, 'bin', WINDOWS ? 'java.exe' : 'java')];
+  return candidates.find((candidate) => candidate && fs.existsSync(candidate)) ?? 'java';
+}
+
 function hostEnvironment() {
   const environment = { ...process.env };
   for (const name of PER_RUN) delete environment[name];
@@ -108,6 +126,34 @@ function hostEnvironment() {
   return environment;
 }
 
+/** Spares clients that find no host at the same time a JVM each. The host's own lock decides any race. */
+class Turn {
+  isOurs = false;
+  #file;
+
+  /** @param {string} file */
+  constructor(file) {
+    this.#file = file;
+  }
+
+  tryToTake() {
+    fs.mkdirSync(path.dirname(this.#file), { recursive: true, mode: 0o700 });
+    try {
+      fs.writeFileSync(this.#file, String(process.pid), { flag: 'wx' });
+      this.isOurs = true;
+    } catch (error) {
+      if (error.code !== 'EEXIST') throw error;
+      const holder = readJson(this.#file);
+      const age = Date.now() - (fs.statSync(this.#file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+      if (Math.abs(age) > TURN_LIMIT || (holder && !isAlive(holder))) fs.rmSync(this.#file, { force: true });
+    }
+  }
+
+  leave() {
+    if (this.isOurs) fs.rmSync(this.#file, { force: true });
+  }
+}
+
 /** One attempt to start the host. Of those that race, one makes the host and the others end. */
 class Start {
   ended = false;
@@ -116,17 +162,12 @@ class Start {
   #child;
 
   /** @param {Program} program */
-  constructor({ java, argumentFile }) {
+  constructor(program) {
+    const { java, argumentFile } = program;
     const cwd = stateFolder();
-    fs.mkdirSync(cwd, { recursive: true, mode: 0o700 });
-    // An update of the JDK can take away the one that was there at installation.
-    const { JAVA_HOME } = process.env;
-    const command = [java, JAVA_HOME && path.join(JAVA_HOME, 'bin', WINDOWS ? 'java.exe' : 'java')].find(
-      (candidate) => candidate && fs.existsSync(candidate),
-    );
     // On Windows `detached` escapes neither `taskkill /T` nor a job object, so the program sees to that.
     const words = WINDOWS ? ['start'] : ['serve', '--on-demand'];
-    this.#child = spawn(command ?? 'java', [`@${argumentFile}`, ...words], {
+    this.#child = spawn(javaOf(program), [`@${argumentFile}`, ...words], {
       cwd,
       env: hostEnvironment(),
       detached: !WINDOWS,

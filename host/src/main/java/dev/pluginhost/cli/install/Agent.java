@@ -34,8 +34,14 @@ enum Agent {
 
   /** What has to be in which files for this agent to run {@code program}. */
   List<Addition> additions(Environment environment, Program program) {
+    return additions(environment, program, program);
+  }
+
+  /** The same, where {@code relay} runs {@code attach}. */
+  List<Addition> additions(Environment environment, Program program, Program relay) {
     Path home = environment.home();
-    ObjectNode attach = server(program, "attach");
+    // Only attach in Java answers the tool that hooks call.
+    ObjectNode attach = server(this == VSCODE ? relay : program, "attach");
     ObjectNode typed = Json.object().put("type", "stdio").setAll(attach);
     return switch (this) {
       case OPENCODE -> List.of(new BridgeFile(environment));
@@ -60,7 +66,7 @@ enum Agent {
               new JsonServer(
                   home.resolve(".cursor/mcp.json"),
                   "mcpServers",
-                  typed.setAll(server(program, "attach", "--directory", "${workspaceFolder}"))));
+                  typed.setAll(server(relay, "attach", "--directory", "${workspaceFolder}"))));
       case VSCODE ->
           List.of(
               new JsonServer(

@@ -67,8 +67,11 @@ record Edit(Addition addition, TextFile before, String after) {
   /** The text from before the installation, if nothing else has changed since. */
   private static Optional<String> original(Addition addition, TextFile file) {
     try {
+      // Without the entry, which another release or another Node may have written differently.
+      String rest = addition.removeFrom(file.text());
       for (String candidate : List.of(TextFile.read(file.backupPath()).text(), "")) {
-        if (addition.addTo(candidate).equals(file.text())
+        if (!rest.equals(file.text())
+            && addition.removeFrom(addition.addTo(candidate)).equals(rest)
             && addition.removeFrom(candidate).equals(candidate)) {
           return Optional.of(candidate);
         }

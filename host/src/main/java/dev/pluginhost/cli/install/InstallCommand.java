@@ -59,14 +59,16 @@ public final class InstallCommand implements Callable<Integer> {
 
   private void install(Shell shell) throws IOException {
     Environment environment = shell.environment();
-    List<Addition> additions = agent.additions(environment, Program.installed(environment));
+    Relay relay = Relay.find(environment);
+    List<Addition> additions =
+        agent.additions(environment, Program.installed(environment), relay.program());
     // A file that cannot be edited is found before anything has been written.
     for (Addition addition : additions) {
       Edit.adding(addition);
     }
     Path jar =
         new Installation(environment)
-            .install(Program.ownJar(), Lists.transform(additions, Addition::file));
+            .install(Program.ownJar(), Lists.transform(additions, Addition::file), relay);
     shell.print("The program is in " + jar);
     boolean changed = false;
     for (Addition addition : additions) {

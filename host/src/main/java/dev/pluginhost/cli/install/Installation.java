@@ -54,7 +54,7 @@ final class Installation {
   }
 
   /** Makes {@code jar} the installed build, which these files now refer to. Returns the copy. */
-  Path install(Path jar, Collection<Path> users) throws IOException {
+  Path install(Path jar, Collection<Path> users, Relay relay) throws IOException {
     ObjectNode before = read();
     String build = copy(jar);
     Path installed = folder.resolve(build).resolve(Image.JAR);
@@ -64,6 +64,7 @@ final class Installation {
       ClassArchive.copy(image.get(), installed);
     }
     PrivateFiles.write(Program.argumentFile(environment), argumentFile(installed));
+    relay.write(build);
     Set<Path> allUsers = usersIn(before);
     allUsers.addAll(users);
     // The build before this one may still be finishing a call.

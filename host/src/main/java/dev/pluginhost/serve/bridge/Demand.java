@@ -9,6 +9,7 @@ import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
+import dev.pluginhost.serve.http.Admission;
 import dev.pluginhost.serve.http.HttpCall;
 import dev.pluginhost.serve.http.HttpError;
 import dev.pluginhost.serve.http.HttpRoute;
@@ -26,7 +27,7 @@ import org.slf4j.Logger;
  * installed. It waits for calls under way, and turns later requests away in a manner that tells
  * clients to send them to the next host.
  */
-public final class Demand implements HttpRoute.Observer, HttpRoute.Group {
+public final class Demand implements Admission, HttpRoute.Observer, HttpRoute.Group {
   private static final Logger log = MaskedLogger.of(Demand.class);
 
   /** The header on a refusal which says that nothing was done. */
@@ -80,8 +81,8 @@ public final class Demand implements HttpRoute.Observer, HttpRoute.Group {
     call.whenOver(release.get());
   }
 
-  /** What to run when the request is over; nothing if the host is ending. */
-  synchronized Optional<Runnable> admit(boolean isCall) {
+  @Override
+  public synchronized Optional<Runnable> admit(boolean isCall) {
     if (ending) {
       return Optional.empty();
     }

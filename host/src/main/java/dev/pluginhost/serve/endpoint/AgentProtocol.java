@@ -15,6 +15,7 @@ import dev.pluginhost.project.ProjectException;
 import dev.pluginhost.project.Toolbox;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.JsonRpc;
+import dev.pluginhost.protocol.message.ListKind;
 import dev.pluginhost.protocol.message.Modern;
 import jakarta.inject.Inject;
 import java.util.List;
@@ -55,6 +56,26 @@ final class AgentProtocol {
         : body.has("method") && body.has("id");
   }
 
+  /** The first to need a list after a change builds it, which no other socket should wait for. */
+  static boolean needsLists(JsonNode body) {
+    String method = body.path("method").asText();
+    return body.isArray()
+        || method.equals("initialize")
+        || method.equals(Modern.LISTEN)
+        || ListKind.listedBy(method).isPresent();
+  }
+
+  /** Takes a body that expects no answer. */
+  void hear(AgentSession session, JsonNode body) {
+    if (body.isArray()) {
+      body.forEach(message -> hear(session, message));
+    } else if (!body.has("method")) {
+      session.onAnswer(body);
+    } else if (body.path("method").asText().equals("notifications/cancelled")) {
+      session.cancel(body.at("/params/requestId"), scheduler);
+    }
+  }
+
   /**
    * The response to a well-formed body; nothing for a notification or a cancelled request. It never
    * fails.
@@ -74,11 +95,7 @@ final class AgentProtocol {
     ObjectNode params = JsonRpc.params(body);
     String method = body.path("method").asText();
     if (!expectsAnswer(body)) {
-      if (!body.has("method")) {
-        session.onAnswer(body);
-      } else if (method.equals("notifications/cancelled")) {
-        session.cancel(params.path("requestId"), scheduler);
-      }
+      hear(session, body);
       return completedFuture(Optional.empty());
     }
     if (session.cancelledEarly.take(body.path("id"))) {

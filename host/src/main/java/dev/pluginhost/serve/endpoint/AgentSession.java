@@ -99,6 +99,11 @@ final class AgentSession implements Presence {
     }
   }
 
+  /** For a request that the host takes up anew under the same id. */
+  void withdraw(JsonNode requestId) {
+    Optional.ofNullable(requests.get(requestId)).ifPresent(open -> open.reply().cancel(true));
+  }
+
   void cancelAllOn(Outlet outlet) {
     requests.values().stream()
         .filter(open -> open.outlet().equals(outlet))

@@ -23,6 +23,7 @@ public final class EndpointModule extends AbstractModule {
       Multibinder.newSetBinder(binder(), ProjectRequests.Finder.class);
       bind(HttpEndpoint.class).in(Singleton.class);
       Multibinder.newSetBinder(binder(), HttpRoute.Group.class).addBinding().to(HttpEndpoint.class);
+      Multibinder.newSetBinder(binder(), HttpRoute.Group.class).addBinding().to(LinkEndpoint.class);
     }
   }
 }

@@ -15,7 +15,6 @@ import dev.pluginhost.project.Toolbox;
 import dev.pluginhost.protocol.call.Backchannel;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.JsonRpc;
-import dev.pluginhost.protocol.message.ListKind;
 import dev.pluginhost.protocol.message.Modern;
 import dev.pluginhost.protocol.message.Revisions;
 import dev.pluginhost.serve.http.EventStream;
@@ -115,20 +114,11 @@ public final class HttpEndpoint implements HttpRoute.Group {
         .thenCompose(
             bytes -> {
               JsonNode body = parse(bytes);
-              // The first to need a list after a change builds it, which no other socket waits for.
-              return needsLists(body)
+              return AgentProtocol.needsLists(body)
                   ? completedFuture(body)
                       .thenComposeAsync(same -> serve(call, toolbox, body), executor)
                   : serve(call, toolbox, body);
             });
-  }
-
-  private static boolean needsLists(JsonNode body) {
-    String method = body.path("method").asText();
-    return body.isArray()
-        || method.equals("initialize")
-        || method.equals(Modern.LISTEN)
-        || ListKind.listedBy(method).isPresent();
   }
 
   private CompletableFuture<Void> serve(HttpCall call, Toolbox toolbox, JsonNode body) {

@@ -149,7 +149,7 @@ public final class ProjectRequests {
     return during(call, projects.named(own, visitors.host()));
   }
 
-  private Optional<Path> directoryIn(HttpCall call) {
+  Optional<Path> directoryIn(HttpCall call) {
     try {
       return call.query("directory")
           .or(() -> call.query("location[directory]"))

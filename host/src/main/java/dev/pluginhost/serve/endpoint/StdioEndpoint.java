@@ -70,23 +70,11 @@ public final class StdioEndpoint {
         oversized.began(line);
         return;
       }
-      try {
-        JsonNode body = Json.parse(line);
-        if (AgentProtocol.isWellFormed(body)) {
-          handle(body);
-        } else if (!body.isMissingNode()) {
-          output.send(
-              JsonRpc.error(
-                  NullNode.getInstance(),
-                  JsonRpc.INVALID_REQUEST,
-                  "The line is not a JSON-RPC message"));
-        }
-      } catch (IOException e) {
-        output.send(
-            JsonRpc.error(
-                Envelope.requestId(line).orElse(NullNode.getInstance()),
-                JsonRpc.PARSE_ERROR,
-                "The line is not JSON: " + Json.reason(e)));
+      AgentLine read = AgentLine.read(line);
+      if (read instanceof AgentLine.Message message) {
+        handle(message.body());
+      } else {
+        ((AgentLine.Unusable) read).error().ifPresent(output::send);
       }
     }
 

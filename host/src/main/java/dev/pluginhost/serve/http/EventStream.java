@@ -20,7 +20,6 @@ public final class EventStream {
   /** For a client that cancels by closing the response, which only a write shows. */
   public static final Duration CANCELLATION_CHECK = Duration.ofSeconds(1);
 
-  private static final int MAX_NOTICE_BYTES = 1 << 20;
   private static final List<byte[]> COMMENT = List.of(":\n\n".getBytes(UTF_8));
 
   private final Outflow outflow;
@@ -47,7 +46,7 @@ public final class EventStream {
 
   /** Sends a message unless the client is far behind. */
   public void offer(JsonNode message) {
-    if (outflow.queuedBytes() <= MAX_NOTICE_BYTES) {
+    if (!outflow.isFarBehind()) {
       send(message);
     }
   }

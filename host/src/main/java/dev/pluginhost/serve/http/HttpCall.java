@@ -17,10 +17,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.ConnectionMetaData;
+import org.eclipse.jetty.server.HttpStream;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
@@ -29,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, and the means to respond to it. */
 public final class HttpCall {
-  /** A body up to this size is always taken, whatever other clients have sent. */
-  private static final int SMALL_BODY_BYTES = 64 << 10;
-
   private static final String BEARER = "Bearer ";
 
   private final Request request;
@@ -171,6 +171,23 @@ public final class HttpCall {
     return EventStream.open(new Outflow(response, done, backlog), scheduler, keepAlive);
   }
 
+  /** Switches the connection to {@link Frames}, if the request asks for {@code protocol}. */
+  public void upgrade(String protocol, Function<Frames, Frames.Receiver> receiver) {
+    setHeader(HttpHeader.UPGRADE.asString(), protocol);
+    if (header(HttpHeader.UPGRADE.asString()).filter(protocol::equals).isEmpty()) {
+      throw new HttpError(
+          HttpStatus.UPGRADE_REQUIRED_426, "InvalidRequestError", "This route speaks " + protocol);
+    }
+    EndPoint peer = request.getConnectionMetaData().getConnection().getEndPoint();
+    request.setAttribute(
+        HttpStream.UPGRADE_CONNECTION_ATTRIBUTE,
+        new Frames(peer, request.getComponents().getExecutor(), backlog, intake, receiver));
+    response.getHeaders().put(HttpHeader.CONNECTION, "Upgrade");
+    responded.set(true);
+    response.setStatus(HttpStatus.SWITCHING_PROTOCOLS_101);
+    response.write(true, null, done);
+  }
+
   /** Runs {@code action} when the response is complete, or the client is found to be gone. */
   public void whenOver(Runnable action) {
     Request.addCompletionListener(request, failure -> action.run());
@@ -217,7 +234,7 @@ public final class HttpCall {
       }
       received.writeBytes(BufferUtil.toArray(chunk.getByteBuffer()));
       chunk.release();
-      if (received.size() > SMALL_BODY_BYTES && !share().growTo(received.size())) {
+      if (received.size() > Intake.SMALL_BYTES && !share().growTo(received.size())) {
         body.completeExceptionally(Intake.refusal());
         return;
       }

@@ -10,6 +10,12 @@ final class Intake {
 
   private static final long MODEST_BYTES = LIMIT / 16;
 
+  /** A body up to this size is always taken, whatever other clients have sent. */
+  static final int SMALL_BYTES = 64 << 10;
+
+  static final String REFUSAL =
+      "The open requests hold more than the limit of " + (LIMIT >> 20) + " MB";
+
   /** Each kind has the limit to itself, so that a huge request costs ordinary ones nothing. */
   private final AtomicLong modest = new AtomicLong();
 
@@ -19,8 +25,7 @@ final class Intake {
     return new HttpError(
         HttpStatus.TOO_MANY_REQUESTS_429,
         "ServiceUnavailableError",
-        "The open requests hold more than the limit of %s MB, so this one did not run. Try again when some have ended"
-            .formatted(LIMIT >> 20));
+        REFUSAL + ", so this one did not run. Try again when some have ended");
   }
 
   /** One request's part. Close it when the request is over. */

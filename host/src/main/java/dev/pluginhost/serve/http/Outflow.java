@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Response;
@@ -20,7 +21,9 @@ final class Outflow extends IteratingCallback {
   /** Before each write to a socket, the JDK copies all that it was given. */
   static final int SLICE_BYTES = 64 << 10;
 
-  private final Response response;
+  private static final int MAX_NOTICE_BYTES = 1 << 20;
+
+  private final Content.Sink sink;
   private final EndPoint peer;
   private final Callback done;
   private final Backlog backlog;
@@ -34,8 +37,16 @@ final class Outflow extends IteratingCallback {
   private boolean discarded;
 
   Outflow(Response response, Callback done, Backlog backlog) {
-    this.response = response;
-    this.peer = response.getRequest().getConnectionMetaData().getConnection().getEndPoint();
+    this(
+        response,
+        response.getRequest().getConnectionMetaData().getConnection().getEndPoint(),
+        done,
+        backlog);
+  }
+
+  Outflow(Content.Sink sink, EndPoint peer, Callback done, Backlog backlog) {
+    this.sink = sink;
+    this.peer = peer;
     this.done = done;
     this.backlog = backlog;
   }
@@ -75,6 +86,11 @@ final class Outflow extends IteratingCallback {
     }
   }
 
+  /** Whether a message that may be dropped should be. */
+  boolean isFarBehind() {
+    return queuedBytes() > MAX_NOTICE_BYTES;
+  }
+
   void discard() {
     synchronized (backlog) {
       closed = true;
@@ -106,7 +122,7 @@ final class Outflow extends IteratingCallback {
       offset = slice.limit();
       backlog.onMoved(this);
     }
-    response.write(false, slice, this);
+    sink.write(false, slice, this);
     return Action.SCHEDULED;
   }
 

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class AttachmentTest {
   @RegisterExtension final World world = new World();
   private Attachment attachment;
-  private JsonLines agent;
+  JsonLines agent;
   private long lastId;
 
   @Test
@@ -135,7 +135,7 @@ class AttachmentTest {
             100, "tools/call", json("{'name': 'a_hold', 'arguments': {'tag': 'cut'}}")));
     Wait.until(() -> server.runsOf("cut") == 1);
 
-    attachment.end();
+    endAttach();
 
     assertThat(Undelivered.in(Reply.in(agent.answerTo(100)))).contains(Undelivered.MAY_HAVE_RUN);
     Wait.until(() -> server.events("notifications/cancelled").size() == 1);
@@ -162,7 +162,11 @@ class AttachmentTest {
     assertThat(agent.received).noneMatch(line -> line.path("id").asInt() >= 100);
   }
 
-  private void attach(Path directory) throws IOException {
+  void endAttach() {
+    attachment.end();
+  }
+
+  JsonLines connect(Path directory) throws IOException {
     Pipe toHost = Pipe.open();
     Pipe toAgent = Pipe.open();
     PrintWriter nowhere = new PrintWriter(new StringWriter());
@@ -179,11 +183,13 @@ class AttachmentTest {
             });
     new Thread(serving).start();
     world.closeLater(serving::get);
-    agent =
-        world.closeLater(
-            new JsonLines(
-                Channels.newInputStream(toAgent.source()),
-                Channels.newOutputStream(toHost.sink())));
+    return world.closeLater(
+        new JsonLines(
+            Channels.newInputStream(toAgent.source()), Channels.newOutputStream(toHost.sink())));
+  }
+
+  void attach(Path directory) throws IOException {
+    agent = connect(directory);
     request(
         "initialize",
         TestFiles.json(
@@ -191,11 +197,11 @@ class AttachmentTest {
     agent.send(JsonRpc.notification("notifications/initialized"));
   }
 
-  private JsonNode call(String tool, ObjectNode arguments) {
+  JsonNode call(String tool, ObjectNode arguments) {
     return request("tools/call", Json.object().put("name", tool).set("arguments", arguments));
   }
 
-  private JsonNode request(String method, ObjectNode params) {
+  JsonNode request(String method, ObjectNode params) {
     agent.send(JsonRpc.request(++lastId, method, params));
     return agent.answerTo(lastId);
   }

@@ -2,6 +2,8 @@
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
 
+export const GREETING = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
+
 const sockets = new http.Agent({ keepAlive: true, noDelay: true });
 
 export class Agent {
@@ -17,7 +19,7 @@ export class Agent {
 
   /** Shakes hands, and holds a stream open for notices as real agents do. */
   async connect() {
-    await this.request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } });
+    await this.request('initialize', GREETING);
     (await this.#send('GET')).on('error', () => {}).resume();
     return this;
   }

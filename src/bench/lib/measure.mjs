@@ -39,6 +39,30 @@ export async function repeatFor(duration, work) {
   return times;
 }
 
+/** In milliseconds. @param {() => Promise<unknown>} work */
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** @param {number} count @param {() => Promise<number>} sample */
+export async function times(count, sample) {
+  const samples = [];
+  while (samples.length < count) samples.push(await sample());
+  return samples;
+}
+
+/** @param {number[]} pids @param {string} field */
+const totalMb = (pids, field) =>
+  pids.reduce((sum, pid) => sum + Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]), 0) / 1024;
+
+/** @param {number[]} pids */
+export const residentMb = (pids) => totalMb(pids, 'Rss');
+
+/** A page that processes share counts for each by its part. @param {number[]} pids */
+export const proportionalMb = (pids) => totalMb(pids, 'Pss');
+
 /** @param {number} pid */
 export function cpuSeconds(pid) {
   const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /s, '').split(' ');

@@ -72,7 +72,7 @@ class DoctorTest {
             "warning \"session.idle\"")
         .doesNotContain("active");
     assertThat(found.get("plugin two")).contains("Did you mean \"tool.execute.after\"?");
-    assertThat(found.get("plugin fine")).isEqualTo("ok active ");
+    assertThat(found.get("plugin fine")).startsWith("ok active on graaljs").hasLineCount(1);
     assertThat(found.get("rule \"git_ehco\"")).contains("fault", "opencode.json:", "\"git_echo\"?");
     assertThat(found.get("rule \"mcp__git__pid\"")).contains("fault \"ask\"", "\"git_pid\"?");
     assertThat(found.get("rule \"git\"")).contains("\"git_*\"?");

@@ -169,7 +169,8 @@ public final class FakeMcp {
     String tool = params.path("name").asText();
     switch (tool) {
       case "echo" -> {
-        return text(args.path("text").asText());
+        return text(
+            args.has("meta") ? params.path("_meta").toString() : args.path("text").asText());
       }
       case "pid" -> {
         return text(Long.toString(ProcessHandle.current().pid()));

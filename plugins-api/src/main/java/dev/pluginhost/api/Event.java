@@ -7,6 +7,6 @@ import org.jspecify.annotations.Nullable;
  * Something that happened in the project.
  *
  * @param type such as {@code mcp.status.changed}, {@code mcp.tools.changed} or {@code
- *     config.changed}
+ *     config.changed}; or, from an agent's hooks, {@code session.idle} or {@code file.edited}
  */
 public record Event(String type, Map<String, @Nullable Object> data) {}

@@ -2,6 +2,7 @@ package dev.pluginhost.cli.attach;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.cli.hook.HookCall;
 import dev.pluginhost.cli.hook.HookTable;
@@ -11,21 +12,23 @@ import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.protocol.message.Modern;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The tool that an agent's hooks call over its connection, in place of starting a JVM each. {@code
  * attach} answers it, so no list has it and no model can call it.
  */
 public final class HookTool {
-  public static final String NAME = "host_hook";
+  /** No listed tool has a dot in its name, so this hides none. */
+  public static final String NAME = "host.hook";
 
   private final SharedHost host;
-  private final AgentProcess agent;
+  private final Supplier<AgentProcess> agent;
   private volatile Optional<String> session = Optional.empty();
 
   HookTool(SharedHost host) {
     this.host = host;
-    this.agent = new AgentProcess(host.environment());
+    this.agent = Suppliers.memoize(() -> new AgentProcess(host.environment()));
   }
 
   static boolean isCalledBy(JsonNode message) {
@@ -63,7 +66,7 @@ public final class HookTool {
       return line;
     }
     return session
-        .or(agent::session)
+        .or(() -> agent.get().session())
         .map(id -> Modern.withMeta(params, Json.object().put(Caller.CONVERSATION, id)))
         .map(
             marked ->

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
+import dev.pluginhost.cli.hook.HookTable.Trait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -53,7 +54,11 @@ final class ClaudeTable extends HookTable {
               .renaming("notebook_path", "filePath")
               .renaming("new_source", "newString"),
           ToolRow.of("grep", "Grep").renaming("glob", "include"),
+          ToolRow.of("glob", "Glob"),
           ToolRow.of("list", "LS"),
+          ToolRow.of("webfetch", "WebFetch"),
+          ToolRow.of("websearch", "WebSearch"),
+          ToolRow.of("todowrite", "TodoWrite"),
           ToolRow.of("task", "Agent"),
           ToolRow.of("question", "AskUserQuestion"),
           ToolRow.of("skill", "Skill").renaming("skill", "name"));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
+import dev.pluginhost.cli.hook.HookTable.Trait;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,8 @@ final class CodexTable extends HookTable {
   private static final List<ToolRow> TOOLS =
       List.of(
           ToolRow.of("bash", "Bash").readBy(ToolRow::inShell),
+          // A patch says of each file which of the two it is.
+          ToolRow.of("write", "apply_patch").readBy((row, own, place) -> Patch.read(own, place)),
           ToolRow.of("edit", "apply_patch").readBy((row, own, place) -> Patch.read(own, place)),
           ToolRow.of("read", "view_image")
               .renaming("path", "filePath")

@@ -1,14 +1,18 @@
 package dev.pluginhost.cli.hook;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
+import dev.pluginhost.cli.hook.HookTable.Trait;
 import dev.pluginhost.serve.conversation.Gate;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gemini CLI's hooks and tools. */
@@ -16,6 +20,14 @@ final class GeminiTable extends HookTable {
   private static final String THE_HOSTS = "mcp_" + HostIdentity.NAME + "_";
   private static final String EDITS = "(write_file|replace)$";
   private static final Pattern URL = Pattern.compile("(?i)https?://\\S+");
+
+  private static final Pattern UNTRUSTED =
+      Pattern.compile("(?s)<untrusted_context[^>]*>\\n(?<text>.*)\\n</untrusted_context>");
+  private static final Pattern SHELL_REPORT =
+      Pattern.compile(
+          "(?s)Output: (?:\\(empty\\)(?=\\n[A-Z]|$))?(?<text>.*?)(?:\\nExit Code: (?<exit>-?\\d{1,9}))?"
+              + "(?:\\nSignal: \\w+)?(?:\\nBackground PIDs: [\\d, ]+)?"
+              + "(?:\\nProcess Group PGID: \\d+)?");
 
   private static final List<HookEvent> EVENTS =
       List.of(
@@ -84,8 +96,15 @@ final class GeminiTable extends HookTable {
   @Override
   ToolOutput outputIn(JsonNode input, String tool) {
     JsonNode response = input.path("tool_response");
-    return ToolOutput.withheldBy(
-        "deny", ToolOutput.textOf(response.path("llmContent")), response.hasNonNull("error"));
+    String text = ToolOutput.textOf(response.path("llmContent"));
+    ToolOutput output =
+        ToolOutput.withheldBy("deny", text, response.hasNonNull("error")).within(UNTRUSTED);
+    Matcher report = SHELL_REPORT.matcher(output.text());
+    if (!tool.equals("bash") || !report.matches()) {
+      return output;
+    }
+    output.metadata().put("exit", Integer.parseInt(requireNonNullElse(report.group("exit"), "0")));
+    return output.within(SHELL_REPORT);
   }
 
   private static List<ShownCall> withLimit(ToolRow row, ObjectNode own, Place place) {

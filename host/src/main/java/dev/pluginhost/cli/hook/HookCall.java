@@ -188,16 +188,10 @@ public final class HookCall {
 
   private ObjectNode request(List<ShownCall> calls, int index) {
     ShownCall call = calls.get(index);
-    // Gemini CLI gives a call no id, and what it is called with is all that both hooks share.
-    String id =
-        firstOf("tool_use_id")
-            .orElseGet(
-                () ->
-                    "call_" + Json.digest(Json.sorted(input.path("tool_input"))).substring(0, 24));
-    return request()
-        .put("callID", calls.size() == 1 ? id : id + "_" + index)
-        .put("tool", call.tool())
-        .set("args", call.args());
+    ObjectNode request = request().put("tool", call.tool()).set("args", call.args());
+    firstOf("tool_use_id")
+        .ifPresent(id -> request.put("callID", calls.size() == 1 ? id : id + "_" + index));
+    return request;
   }
 
   private Optional<String> firstOf(String... fields) {

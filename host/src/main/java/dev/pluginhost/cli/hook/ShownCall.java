@@ -47,10 +47,16 @@ record ShownCall(String tool, ObjectNode args, BiPredicate<String, JsonNode> cha
 
   /** With an argument that the agent has no key for, so that it cannot be changed. */
   ShownCall with(String fixed, JsonNode value) {
+    args.set(fixed, value);
+    return fixing(fixed, value);
+  }
+
+  /** The same for one that is not shown. A plugin may give it only the value that it has anyway. */
+  ShownCall fixing(String fixed, JsonNode value) {
     return new ShownCall(
         tool,
-        args.set(fixed, value),
-        (key, changed) -> !key.equals(fixed) && change.test(key, changed));
+        args,
+        (key, changed) -> key.equals(fixed) ? changed.equals(value) : change.test(key, changed));
   }
 
   /** OpenCode's tools are given whole paths, and guards compare them as such. */

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What one of an agent's own tools gave, as OpenCode's after-hooks take it.
@@ -29,6 +31,18 @@ record ToolOutput(
                 Json.object()
                     .put("decision", decision)
                     .put("reason", other.isBlank() ? "(no output)" : other)));
+  }
+
+  /** Only the group "text", if {@code frame} matches. A replacement is put into the same frame. */
+  ToolOutput within(Pattern frame) {
+    Matcher framed = frame.matcher(text);
+    if (!framed.matches()) {
+      return this;
+    }
+    String head = text.substring(0, framed.start("text"));
+    String tail = text.substring(framed.end("text"));
+    return new ToolOutput(
+        framed.group("text"), isError, metadata, other -> replacing.apply(head + other + tail));
   }
 
   /** A text itself, or the text of a list of parts. Anything else is shown as JSON. */

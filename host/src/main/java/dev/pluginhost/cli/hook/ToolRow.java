@@ -1,5 +1,6 @@
 package dev.pluginhost.cli.hook;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableBiMap;
@@ -28,10 +29,11 @@ record ToolRow(
   /** A shell that keeps its directory between calls, where OpenCode's is told each time. */
   static List<ShownCall> inShell(ToolRow row, ObjectNode own, Place place) {
     ShownCall call = row.whole(own);
+    JsonNode cwd = TextNode.valueOf(place.cwd().toString());
     return List.of(
         place.cwd().equals(place.project())
-            ? call
-            : call.with("workdir", TextNode.valueOf(place.cwd().toString())));
+            ? call.fixing("workdir", cwd)
+            : call.with("workdir", cwd));
   }
 
   /** A tool that takes paths from the current directory. */

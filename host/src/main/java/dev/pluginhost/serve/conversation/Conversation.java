@@ -29,6 +29,8 @@ final class Conversation {
   /** OpenCode's list is never empty, and many plugins append to its first text. */
   private static final List<String> NO_SYSTEM_TEXT = List.of("");
 
+  final UnnamedCalls unnamedCalls = new UnnamedCalls();
+
   private final String id;
   private final HookPipeline hooks;
   private final CompletableFuture<Void> begun;

@@ -24,8 +24,10 @@ import dev.pluginhost.serve.http.HttpRoute;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -35,6 +37,10 @@ final class HookRoutes implements HttpRoute.Group {
       HttpCall call, JsonNode body, Project project, Arrival arrival, ProjectView view) {
     String text(String field) {
       return body.path(field).asText("");
+    }
+
+    Optional<String> callId() {
+      return Optional.ofNullable(body.path("callID").textValue());
     }
   }
 
@@ -101,21 +107,44 @@ final class HookRoutes implements HttpRoute.Group {
   /** A script that only tries the hooks names no process, and begins no conversation. */
   private CompletableFuture<ObjectNode> before(Request request) {
     return request.body().has("pid")
-        ? within((same, conversation) -> check(same)).apply(request)
-        : check(request);
+        ? within(HookRoutes::beforeWithin).apply(request)
+        : check(request, invocation(request, request.callId()), allowed -> {});
   }
 
-  private static CompletableFuture<ObjectNode> check(Request request) {
+  private static CompletableFuture<ObjectNode> beforeWithin(
+      Request request, Conversation conversation) {
+    if (request.callId().isPresent()) {
+      return check(request, invocation(request, request.callId()), allowed -> {});
+    }
+    String id = "call_" + UUID.randomUUID();
+    return check(
+        request,
+        invocation(request, Optional.of(id)),
+        allowed -> conversation.unnamedCalls.allowed(allowed, id));
+  }
+
+  private static CompletableFuture<ObjectNode> check(
+      Request request, Invocation invocation, Consumer<Invocation> onAllowed) {
     return Futures.map(
-        request.view().hooks().check(invocation(request)),
-        verdict ->
-            verdict instanceof Verdict.Allow allow
-                ? Json.object().put("decision", "allow").set("args", allow.invocation().arguments())
-                : block(((Verdict.Block) verdict).reason()));
+        request.view().hooks().check(invocation),
+        verdict -> {
+          if (!(verdict instanceof Verdict.Allow allow)) {
+            return block(((Verdict.Block) verdict).reason());
+          }
+          onAllowed.accept(allow.invocation());
+          return Json.object().put("decision", "allow").set("args", allow.invocation().arguments());
+        });
   }
 
   private static CompletableFuture<ObjectNode> after(Request request, Conversation conversation) {
-    Invocation invocation = invocation(request);
+    Optional<String> id =
+        request
+            .callId()
+            .or(
+                () ->
+                    conversation.unnamedCalls.finished(
+                        request.text("tool"), request.body().path("args")));
+    Invocation invocation = invocation(request, id);
     boolean failed = request.body().path("isError").asBoolean();
     JsonNode file = invocation.arguments().path("filePath");
     if (!failed && file.isTextual() && List.of("edit", "write").contains(invocation.tool())) {
@@ -175,7 +204,7 @@ final class HookRoutes implements HttpRoute.Group {
         action -> projects.watchPlacement(request.call(), request.project(), action));
   }
 
-  private static Invocation invocation(Request request) {
+  private static Invocation invocation(Request request, Optional<String> callId) {
     JsonNode body = request.body();
     JsonNode tool = body.path("tool");
     JsonNode arguments = body.hasNonNull("args") ? body.path("args") : Json.object();
@@ -187,8 +216,8 @@ final class HookRoutes implements HttpRoute.Group {
     }
     Caller caller = request.arrival().forTool(tool.asText(), request.view());
     ObjectNode params = Json.object().put("name", tool.asText()).set("arguments", arguments);
-    if (body.path("callID").isTextual()) {
-      caller = new TrackedCaller(caller, caller.deadline().orElseThrow(), request.text("callID"));
+    if (callId.isPresent()) {
+      caller = new TrackedCaller(caller, caller.deadline().orElseThrow(), callId.get());
     }
     return new Invocation(
         tool.asText(), params, caller, request.view().permissions().approverFor(caller));

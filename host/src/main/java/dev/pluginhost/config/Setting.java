@@ -135,6 +135,11 @@ public enum Setting {
       "Apply rules and before-hooks to reads of resources."),
   GUARD_PROMPTS(
       "guardPrompts", Level.PROJECT, flag(false), "Apply rules and before-hooks to prompts."),
+  OPEN_CODE_ONLY_TOOLS(
+      "openCodeOnlyTools",
+      Level.PROJECT,
+      choice("mark", "hide"),
+      "What the list does with a plugin's tool once it has failed for lack of OpenCode."),
   FIRST_LIST_WAIT(
       "firstListWait",
       Level.PROJECT,

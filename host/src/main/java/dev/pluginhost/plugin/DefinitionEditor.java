@@ -141,10 +141,10 @@ final class DefinitionEditor {
               .limit()
               .run(() -> plugin.use(() -> Offer.definition(hook.define(PlainJson.toMap(tool)))));
       return Offer.withSchema(edited.put("name", name(tool)));
+    } catch (InterruptedException passWasGivenUp) {
+      Thread.currentThread().interrupt();
+      return tool;
     } catch (Exception | Error e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
       log.warn(
           "Plugin {} failed on the definition of {}: {}",
           plugin.id(),

@@ -149,7 +149,7 @@ final class PluginSlot {
   }
 
   /** The status as it is now, but for the activity, which moves on without a change of state. */
-  Supplier<PluginStatus> status(List<String> tools) {
+  Supplier<PluginStatus> status(List<String> tools, Map<String, List<String>> needsOpenCode) {
     String id = id();
     PluginSource source = source();
     PluginStatus.State state = state();
@@ -172,7 +172,8 @@ final class PluginSlot {
             tools,
             idleHooks,
             engine,
-            dormant);
+            dormant,
+            needsOpenCode);
   }
 
   /** Notes what the version in service lists, for the next start of the host. */

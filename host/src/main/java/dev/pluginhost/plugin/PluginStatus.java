@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -15,6 +16,7 @@ import java.util.Optional;
  * @param tools the names of its tools
  * @param engine what runs it, if it is JavaScript and has got as far as being started
  * @param dormant whether it is not running, because it has nothing to do outside OpenCode
+ * @param needsOpenCode by tool, what it has asked for that only OpenCode can do
  */
 public record PluginStatus(
     String id,
@@ -26,7 +28,8 @@ public record PluginStatus(
     List<String> tools,
     List<String> hooksWithoutEffect,
     Optional<Engine> engine,
-    boolean dormant) {
+    boolean dormant,
+    Map<String, List<String>> needsOpenCode) {
 
   /** The status of a plugin that needs no engine. */
   public PluginStatus(
@@ -48,7 +51,8 @@ public record PluginStatus(
         tools,
         hooksWithoutEffect,
         Optional.empty(),
-        false);
+        false,
+        Map.of());
   }
 
   /**
@@ -94,6 +98,9 @@ public record PluginStatus(
                 .put("lacking", it.lacking()));
     tools.forEach(json.putArray("tools")::add);
     hooksWithoutEffect.forEach(json.putArray("hooksWithoutEffect")::add);
+    needsOpenCode.forEach(
+        (tool, needs) ->
+            needs.forEach(json.withObjectProperty("needsOpenCode").putArray(tool)::add));
     return json;
   }
 

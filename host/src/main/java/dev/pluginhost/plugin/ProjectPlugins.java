@@ -238,7 +238,7 @@ public final class ProjectPlugins implements AutoCloseable {
       return;
     }
     editor.follow(slots.values());
-    announce(Snapshot.of(slots.values(), editor, calls));
+    announce(Snapshot.of(slots.values(), editor, calls, owner.settings()));
     saved.save(slots.values());
     if (foundAtOpening != null
         && foundAtOpening.stream().noneMatch(PluginSlot::isLoadingFirstTime)) {

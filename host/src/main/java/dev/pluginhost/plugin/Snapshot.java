@@ -3,6 +3,7 @@ package dev.pluginhost.plugin;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import dev.pluginhost.api.transport.TransportProvider;
+import dev.pluginhost.config.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,8 +33,9 @@ record Snapshot(
           Contributions.NONE, List.of(), Hooks.blocking("The project has closed."), List.of());
 
   /** Lays the plugins over each other in order, and has each slot remember what it lists. */
-  static Snapshot of(Collection<PluginSlot> slots, DefinitionEditor editor, SlotCalls calls) {
-    Builder builder = new Builder(editor, calls);
+  static Snapshot of(
+      Collection<PluginSlot> slots, DefinitionEditor editor, SlotCalls calls, Settings settings) {
+    Builder builder = new Builder(editor, calls, settings);
     slots.forEach(builder::add);
     return new Snapshot(
         new Contributions(
@@ -54,6 +56,7 @@ record Snapshot(
   private static final class Builder {
     private final DefinitionEditor editor;
     private final SlotCalls calls;
+    private final Settings settings;
     private final List<Contributions.Servers> servers = new ArrayList<>();
     private final Map<Key, PluginTool> tools = new LinkedHashMap<>();
     private final Map<Key, PluginPrompt> prompts = new LinkedHashMap<>();
@@ -61,7 +64,8 @@ record Snapshot(
     private final List<Supplier<PluginStatus>> statuses = new ArrayList<>();
     private boolean complete = true;
 
-    Builder(DefinitionEditor editor, SlotCalls calls) {
+    Builder(DefinitionEditor editor, SlotCalls calls, Settings settings) {
+      this.settings = settings;
       this.editor = editor;
       this.calls = calls;
     }
@@ -73,6 +77,7 @@ record Snapshot(
       }
       SavedPlugin listing = slot.saved();
       List<String> toolNames = new ArrayList<>();
+      Map<String, List<String>> needs = new TreeMap<>();
       if (listing == null) {
         complete &= !slot.isLoadingFirstTime();
       } else if (slot.state() != PluginStatus.State.FAILED) {
@@ -81,7 +86,10 @@ record Snapshot(
           toolNames.add(name);
           Key key = new Key(slot.id(), name);
           tools.remove(key);
-          tools.put(key, new PluginTool(slot.id(), tool, calls.tool(slot, name)));
+          OpenCodeNeeds.listed(tool, settings)
+              .ifPresent(
+                  it -> tools.put(key, new PluginTool(slot.id(), it, calls.tool(slot, name))));
+          needs.put(name, OpenCodeNeeds.of(tool));
         }
         for (ObjectNode prompt : listing.prompts()) {
           String name = prompt.path("name").asText();
@@ -90,7 +98,8 @@ record Snapshot(
           prompts.put(key, new PluginPrompt(slot.id(), prompt, calls.prompt(slot, name)));
         }
       }
-      statuses.add(slot.status(List.copyOf(toolNames)));
+      needs.values().removeIf(List::isEmpty);
+      statuses.add(slot.status(List.copyOf(toolNames), ImmutableMap.copyOf(needs)));
     }
 
     private void addRunning(PluginSlot slot, PluginInstance running) {

@@ -1,6 +1,8 @@
 package dev.pluginhost.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
 import dev.pluginhost.cli.client.HostClient;
 import java.io.IOException;
 import java.util.List;
@@ -33,9 +35,20 @@ final class PluginCheck {
             .flatMap(hook -> hook(subjectOf(plugin), hook.asText()).stream())
             .toList();
     Finding state = state(plugin);
-    return state.isFault() || hooks.stream().noneMatch(Finding::isFault)
-        ? Stream.concat(Stream.of(state), hooks.stream())
-        : hooks.stream();
+    boolean stateTells = state.isFault() || hooks.stream().noneMatch(Finding::isFault);
+    return Streams.concat(
+        stateTells ? Stream.of(state) : Stream.empty(), hooks.stream(), needs(plugin).stream());
+  }
+
+  private static Optional<Finding> needs(JsonNode plugin) {
+    List<String> tools = ImmutableList.copyOf(plugin.path("needsOpenCode").fieldNames());
+    return tools.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Finding.warning(
+                subjectOf(plugin),
+                "these tools have failed for lack of OpenCode: " + String.join(", ", tools),
+                "Use them in OpenCode. Elsewhere, \"pluginHost\": {\"openCodeOnlyTools\": \"hide\"} keeps them off the list."));
   }
 
   /** A hook of OpenCode's chat loop has no effect here either, but is no mistake. */

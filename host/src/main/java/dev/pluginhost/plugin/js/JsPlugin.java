@@ -23,6 +23,7 @@ import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.plugin.ChatHooks;
 import dev.pluginhost.plugin.FinalCheck;
 import dev.pluginhost.plugin.HostedPlugin;
+import dev.pluginhost.plugin.OpenCodeNeeds;
 import dev.pluginhost.plugin.PluginStatus;
 import dev.pluginhost.plugin.UnavailableException;
 import dev.pluginhost.plugin.js.npm.SuppliedPackages;
@@ -34,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a script: offers what its manifest lists, and passes each call on to it. */
@@ -43,6 +45,9 @@ final class JsPlugin implements HostedPlugin {
 
   /** An installed package's files are not watched, but an upgrade changes its manifest. */
   private final Map<Path, String> manifestStamp;
+
+  /** By tool, through all runs of this version. */
+  private final Map<String, JsonNode> needsOpenCode = new ConcurrentHashMap<>();
 
   private volatile JsonNode earlierNotes = MissingNode.getInstance();
   private volatile List<String> earlierParts = List.of();
@@ -74,6 +79,7 @@ final class JsPlugin implements HostedPlugin {
             .filter(it -> it.files().entrySet().containsAll(manifestStamp.entrySet()));
     if (known.isPresent()) {
       known.get().nativeCode().ifPresent(engine::noteNativeCode);
+      known.get().needsOpenCode().forEachEntry(needsOpenCode::put);
       known.get().files().forEach(this::recallImport);
     } else {
       launcher.lookForNativeCode();
@@ -107,6 +113,7 @@ final class JsPlugin implements HostedPlugin {
 
   @Override
   public List<Tool> tools() {
+    listed("needsOpenCode").forEachEntry(needsOpenCode::putIfAbsent);
     return listed("tools").valueStream().map(this::tool).toList();
   }
 
@@ -177,7 +184,9 @@ final class JsPlugin implements HostedPlugin {
   public JsonNode notes() {
     Map<Path, String> files = new HashMap<>(importedFiles());
     files.putAll(manifestStamp);
-    return new ScriptNotes(files, launcher.engine().nativeCode()).toJson();
+    return new ScriptNotes(
+            files, launcher.engine().nativeCode(), Json.object().setAll(needsOpenCode))
+        .toJson();
   }
 
   @Override
@@ -201,7 +210,11 @@ final class JsPlugin implements HostedPlugin {
   }
 
   private Tool tool(JsonNode definition) {
-    return new Tool(toMap(definition), new Named(this, definition.path("name").asText()));
+    String name = definition.path("name").asText();
+    JsonNode needs = needsOpenCode.get(name);
+    return new Tool(
+        toMap(needs == null ? definition : OpenCodeNeeds.marked(definition, needs)),
+        new Named(this, name));
   }
 
   private Prompt prompt(JsonNode definition) {

@@ -16,8 +16,9 @@ import java.util.Optional;
  *
  * @param files those that it was learnt from, each with its stamp
  * @param nativeCode names some that it has, if it has any
+ * @param needsOpenCode by tool, the array of what it has asked for that only OpenCode can do
  */
-record ScriptNotes(Map<Path, String> files, Optional<String> nativeCode) {
+record ScriptNotes(Map<Path, String> files, Optional<String> nativeCode, JsonNode needsOpenCode) {
   /** Nothing if a file has changed since, or another version of the host wrote them. Blocks. */
   static Optional<ScriptNotes> fromJson(JsonNode json) {
     Map<Path, String> files = new HashMap<>();
@@ -32,7 +33,10 @@ record ScriptNotes(Map<Path, String> files, Optional<String> nativeCode) {
                 .allMatch(it -> FileStamp.of(it.getKey()).equals(it.getValue()));
     return current
         ? Optional.of(
-            new ScriptNotes(files, Optional.ofNullable(json.path("nativeCode").textValue())))
+            new ScriptNotes(
+                files,
+                Optional.ofNullable(json.path("nativeCode").textValue()),
+                json.path("needsOpenCode")))
         : Optional.empty();
   }
 
@@ -41,6 +45,6 @@ record ScriptNotes(Map<Path, String> files, Optional<String> nativeCode) {
     ObjectNode stamps = json.putObject("files");
     files.forEach((file, stamp) -> stamps.put(file.toString(), stamp));
     nativeCode.ifPresent(name -> json.put("nativeCode", name));
-    return json;
+    return json.set("needsOpenCode", needsOpenCode);
   }
 }

@@ -6,8 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.config.Setting;
 import dev.pluginhost.testing.NotUnderWine;
+import dev.pluginhost.testing.Wait;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
@@ -127,6 +130,26 @@ class WithoutOpenCodeTest {
     assertThat(project.failure("history", "{}")).contains("session.messages is not available");
     assertThat(project.failure("transcript", "{}")).contains("context.messages is not available");
     assertThat(project.failure("http", "{}")).contains("serverUrl/session,");
+
+    Wait.until(() -> project.status("needy").needsOpenCode().size() == 4);
+    assertThat(project.status("needy").toJson().at("/needsOpenCode/delegate/0").asText())
+        .isEqualTo("client.session.create");
+    assertThat(description(project, "delegate")).contains("Needs OpenCode", "session.create");
+    assertThat(description(project, "polite")).isEmpty();
+
+    project.settings =
+        project.settings.with(Setting.OPEN_CODE_ONLY_TOOLS, TextNode.valueOf("hide"));
+    project.plugins.update(project.config());
+    Wait.untilAsserted(() -> assertThat(project.toolNames()).containsExactly("polite"));
+    assertThat(project.reopen().toolNames()).containsExactly("polite");
+
+    project.write("lib.js", "// mended");
+    Wait.get(project.plugins.caughtUp());
+    assertThat(project.toolNames()).hasSize(5);
+  }
+
+  private static String description(JsProject project, String tool) {
+    return project.tool(tool).definition().path("description").asText();
   }
 
   private static void defineInFiles(JsProject project) throws Exception {

@@ -68,7 +68,7 @@ public final class JsonText {
       }
       return new JsonText(text, root);
     } catch (JsonProcessingException e) {
-      throw located(e);
+      throw new IOException(located(e).getMessage() + ": " + Json.reason(e), e);
     }
   }
 
@@ -82,7 +82,10 @@ public final class JsonText {
   }
 
   static String newlineOf(String text) {
-    return text.contains("\r\n") ? "\r\n" : "\n";
+    if (text.contains("\r\n")) {
+      return "\r\n";
+    }
+    return text.contains("\r") && !text.contains("\n") ? "\r" : "\n";
   }
 
   public String text() {
@@ -208,7 +211,7 @@ public final class JsonText {
   }
 
   private int startOfLine(int offset) {
-    return text.lastIndexOf('\n', offset) + 1;
+    return Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
   }
 
   public JsonText remove(List<String> path) throws IOException {
@@ -229,8 +232,11 @@ public final class JsonText {
       }
     }
     // The line break before the member may be what ends a comment.
+    int keptEnd = before.stripTrailing().length();
     boolean endsComment =
-        kept.indexOf("//", kept.lastIndexOf('\n') + 1) >= 0 && !after.startsWith(newlineOf(text));
+        startOfLine(member.start()) > keptEnd
+            && text.substring(startOfLine(keptEnd - 1), keptEnd).contains("//")
+            && !after.startsWith(newlineOf(text));
     return parse(kept + (endsComment ? newlineOf(text) : "") + after);
   }
 

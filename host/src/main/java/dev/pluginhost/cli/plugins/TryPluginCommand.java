@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Ascii;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.cli.client.CommandException;
@@ -62,7 +61,10 @@ final class TryPluginCommand implements Callable<Integer> {
   @Option(
       names = "--hook",
       paramLabel = "KIND",
-      description = "before or after: show its hooks a call of any TOOL, which does not run.")
+      description = {
+        "before, after: show its hooks a call of any TOOL, which does not run.",
+        "message, system, compaction: show its chat hook the text that stands in the place of TOOL."
+      })
   private HookTrial.@Nullable Kind hook;
 
   @Option(
@@ -82,8 +84,13 @@ final class TryPluginCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (hook != null && tool == null) {
-      throw new CommandException(CommandException.USAGE, "--hook needs the name of a tool");
+    if (hook != null && hook.isAboutTools() && tool == null) {
+      throw new CommandException(
+          CommandException.USAGE, "--hook " + hook + " needs the name of a tool");
+    }
+    if (hook != null && !hook.isAboutTools() && !words.isEmpty()) {
+      throw new CommandException(
+          CommandException.USAGE, "--hook " + hook + " takes one text, in quotes");
     }
     if (output != null && hook != HookTrial.Kind.AFTER) {
       throw new CommandException(CommandException.USAGE, "--output goes with --hook after");
@@ -93,12 +100,13 @@ final class TryPluginCommand implements Callable<Integer> {
     String source = spec.path().map(Path::toString).orElse(spec.text());
     JsonNode entry = PluginSpec.item("plugin", source, Arguments.parse(settings).untyped());
     try (Trial trial = Trial.start(shell(), entry)) {
-      if (tool == null || trial.status().error().isPresent()) {
+      if (trial.status().error().isPresent()) {
         return describe(trial);
       }
-      return hook == null
-          ? callTool(trial, tool, arguments)
-          : runHook(trial, hook, tool, arguments);
+      if (hook != null) {
+        return runHook(trial, hook, requireNonNullElse(tool, ""), arguments);
+      }
+      return tool == null ? describe(trial) : callTool(trial, tool, arguments);
     }
   }
 
@@ -109,7 +117,7 @@ final class TryPluginCommand implements Callable<Integer> {
         view.servers().keySet().stream().<JsonNode>map(view::describe).toList();
     List<JsonNode> tools = trial.offered(ListKind.TOOLS);
     List<JsonNode> prompts = trial.offered(ListKind.PROMPTS);
-    List<String> hooks = namesOf(new HookTrial(trial).offered());
+    List<String> hooks = new HookTrial(trial).offered().stream().map(String::valueOf).toList();
     if (json) {
       ObjectNode body = Json.object().set("plugin", plugin);
       body.putArray("tools").addAll(tools);
@@ -160,21 +168,23 @@ final class TryPluginCommand implements Callable<Integer> {
     if (!hooks.offered().contains(kind)) {
       // "Allowed" would read as if a guard had looked at the call.
       PluginTable.notesOn(trial.status().toJson()).forEach(shell()::note);
-      throw new CommandException(
-          CommandException.FAILED,
-          "The plugin has no %s-hook".formatted(Ascii.toLowerCase(kind.name())));
+      throw new CommandException(CommandException.FAILED, "The plugin has no " + kind + " hook");
     }
+    JsonNode schema = definitionOf(name, trial.offered(ListKind.TOOLS)).path("inputSchema");
     ObjectNode outcome =
-        hooks.call(
-            name,
-            arguments.typedBy(
-                definitionOf(name, trial.offered(ListKind.TOOLS)).path("inputSchema")),
-            Optional.of(requireNonNullElse(output, ""))
-                .filter(text -> kind == HookTrial.Kind.AFTER));
+        switch (kind) {
+          case BEFORE -> hooks.call(name, arguments.typedBy(schema), Optional.empty());
+          case AFTER ->
+              hooks.call(
+                  name, arguments.typedBy(schema), Optional.of(requireNonNullElse(output, "")));
+          case MESSAGE, SYSTEM, COMPACTION -> hooks.chat(kind, List.of(name));
+        };
     if (json) {
       shell().printJson(outcome);
     } else if (outcome.has("reason")) {
       shell().print(outcome.path("reason").asText());
+    } else if (outcome.has("texts")) {
+      outcome.path("texts").forEach(text -> shell().print(text.asText()));
     } else if (outcome.has("result")) {
       Content.printResult(shell(), outcome.path("result"));
     } else {
@@ -189,10 +199,6 @@ final class TryPluginCommand implements Callable<Integer> {
         .filter(one -> one.path("name").asText().equals(name))
         .findFirst()
         .orElse(Json.object());
-  }
-
-  private static List<String> namesOf(List<HookTrial.Kind> kinds) {
-    return kinds.stream().map(kind -> Ascii.toLowerCase(kind.name())).toList();
   }
 
   private Shell shell() {

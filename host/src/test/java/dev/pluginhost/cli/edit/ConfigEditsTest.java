@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigEditsTest {
   private static final String URL = "https://example.invalid/mcp";
@@ -50,6 +51,24 @@ class ConfigEditsTest {
     succeed("mcp", "remove", "docs");
     succeed("plugin", "remove", "@scope/new");
     assertThat(file).hasBinaryContent(saved);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"mcp\":{\"a\":{\"url\":\"https://example.invalid\"}}}",
+        "{\r  \"mcp\": {\r    \"a\": {} // old line ends\r  }\r}",
+        "{\n  \"mcp\": {}\n}\n",
+        "{\n  \"mcp\": {\n    // none yet\n  }\n}\n"
+      })
+  void removingUndoesAddingInAnyLayout(String text) {
+    Path file = world.write("opencode.json", text);
+
+    succeed("mcp", "add", "new", URL);
+    assertThat(TestFiles.read(file).contains("\n")).isEqualTo(text.contains("\n"));
+    succeed("mcp", "remove", "new");
+
+    assertThat(TestFiles.read(file)).isEqualTo(text);
   }
 
   @Test

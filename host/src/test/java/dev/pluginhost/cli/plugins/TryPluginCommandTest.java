@@ -27,6 +27,7 @@ class TryPluginCommandTest {
             if (output.args.force) throw new Error('Not by force');
           },
           'tool.execute.after': async (_, output) => { output.output = output.output.replace('key', '***'); },
+          'chat.message': async (_, output) => { output.parts.push({ type: 'text', text: 'Be brief' }); },
         });
         """);
   }
@@ -61,5 +62,12 @@ class TryPluginCommandTest {
         world.run("plugin", "try", "draft.js", "--hook", "after", "read", "--output", "a key");
 
     assertThat(ran.out()).isEqualToIgnoringNewLines("a ***");
+  }
+
+  @Test
+  void aChatHookEditsTheGivenText() {
+    World.Ran ran = world.run("plugin", "try", "draft.js", "--hook", "message", "Fix it");
+
+    assertThat(ran.out().lines()).containsExactly("Fix it", "Be brief");
   }
 }

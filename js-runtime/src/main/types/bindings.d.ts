@@ -53,6 +53,7 @@ interface Bindings {
     cpuMicros(): number;
     load(): number;
     uptimeSeconds(): number;
+    heapLimit(): number;
     memory(): { total: number; free: number; heapTotal: number; heapUsed: number };
     addresses(): { name: string; address: string; prefix: number; mac: string; internal: boolean }[];
   };
@@ -60,6 +61,7 @@ interface Bindings {
     encode(text: string, encoding: string): Uint8Array<ArrayBuffer>;
     decode(bytes: ArrayBufferView, encoding: string): string;
     utf8Length(text: string): number;
+    percentEncode(text: string, reserved: string): string;
     compare(left: Uint8Array, right: Uint8Array): number;
     indexOf(bytes: Uint8Array, wanted: Uint8Array, from: number, backwards: boolean): number;
     decoder(charset: string, fatal: boolean): { decode(bytes: ArrayBufferView, last: boolean): string };

@@ -113,6 +113,11 @@ final class OsBinding implements Binding {
   }
 
   @Exposed
+  double heapLimit() {
+    return (double) Runtime.getRuntime().maxMemory();
+  }
+
+  @Exposed
   Memory memory() {
     Runtime jvm = Runtime.getRuntime();
     return new Memory(

@@ -13,7 +13,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -68,6 +67,20 @@ final class TextBinding implements Binding {
     return utf8(text).length;
   }
 
+  /** Escapes control characters, everything beyond ASCII, and the reserved characters. */
+  @Exposed
+  String percentEncode(String text, String reserved) {
+    StringBuilder encoded = new StringBuilder(text.length());
+    for (byte each : utf8(text)) {
+      if (each < ' ' || each > '~' || reserved.indexOf(each) >= 0) {
+        HexFormat.of().withUpperCase().toHexDigits(encoded.append('%'), each);
+      } else {
+        encoded.append((char) each);
+      }
+    }
+    return encoded.toString();
+  }
+
   @Exposed
   int compare(byte[] left, byte[] right) {
     return Integer.signum(Arrays.compareUnsigned(left, right));
@@ -82,12 +95,7 @@ final class TextBinding implements Binding {
 
   @Exposed
   Decoder decoder(String charset, boolean fatal) {
-    CodingErrorAction action = fatal ? CodingErrorAction.REPORT : CodingErrorAction.REPLACE;
-    return new Decoder(
-        Charset.forName(charset)
-            .newDecoder()
-            .onMalformedInput(action)
-            .onUnmappableCharacter(action));
+    return new Decoder(Charset.forName(charset), fatal);
   }
 
   @Exposed
@@ -157,10 +165,14 @@ final class TextBinding implements Binding {
   /** Decodes a stream of chunks that may end in the middle of a character. */
   static final class Decoder implements Binding {
     private final CharsetDecoder decoder;
+    private final boolean fatal;
+    private final boolean codePage;
     private ByteBuffer unfinished = ByteBuffer.allocate(0);
 
-    Decoder(CharsetDecoder decoder) {
-      this.decoder = decoder;
+    Decoder(Charset charset, boolean fatal) {
+      this.decoder = charset.newDecoder();
+      this.fatal = fatal;
+      this.codePage = charset.name().matches("windows-125.|x-windows-874");
     }
 
     @Exposed
@@ -173,6 +185,9 @@ final class TextBinding implements Binding {
       CharBuffer output =
           CharBuffer.allocate((int) Math.ceil(input.limit() * (double) decoder.maxCharsPerByte()));
       CoderResult result = decoder.decode(input, output, last);
+      while (result.isError() && mend(input, output, result.length())) {
+        result = decoder.decode(input, output, last);
+      }
       if (last || result.isError()) {
         decoder.reset();
       } else {
@@ -182,6 +197,19 @@ final class TextBinding implements Binding {
         result.throwException();
       }
       return output.flip().toString();
+    }
+
+    /** Passes over bytes that Java cannot decode, as the Encoding Standard does. */
+    private boolean mend(ByteBuffer input, CharBuffer output, int length) {
+      int first = Byte.toUnsignedInt(input.get(input.position()));
+      // The gaps among the control characters of a Windows code page stand for themselves.
+      boolean gap = codePage && first < 0xa0;
+      if (fatal && !gap) {
+        return false;
+      }
+      output.put(gap ? (char) first : '\ufffd');
+      input.position(input.position() + length);
+      return true;
     }
   }
 }

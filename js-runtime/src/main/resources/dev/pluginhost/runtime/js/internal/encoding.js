@@ -41,6 +41,11 @@ function toBytes(data, encoding) {
   throw require('./errors.js').invalidType('data', 'string or an instance of Buffer, TypedArray, or DataView', data);
 }
 
+/** @param {any} value @returns {value is Uint8Array} */
+function isBytes(value) {
+  return ArrayBuffer.isView(value) && value instanceof Uint8Array;
+}
+
 /** @param {readonly Uint8Array[]} chunks */
 function concatBytes(chunks) {
   const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
@@ -52,4 +57,4 @@ function concatBytes(chunks) {
   return bytes;
 }
 
-module.exports = { canonicalEncoding, concatBytes, decode, isEncoding, toBytes };
+module.exports = { canonicalEncoding, concatBytes, decode, isBytes, isEncoding, toBytes };

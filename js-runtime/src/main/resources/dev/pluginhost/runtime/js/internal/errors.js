@@ -37,31 +37,78 @@ const SYSTEM_ERRORS = {
   EHOSTUNREACH: [113, 'host is unreachable'],
 };
 
+/** @this {Error & {code: string}} */
+function toString() {
+  return `${this.name} [${this.code}]: ${this.message}`;
+}
+
 /** @param {string} code @param {string} message @param {new (message: string) => Error} [Type] */
 function codedError(code, message, Type = Error) {
-  return Object.assign(new Type(message), { code });
+  const error = Object.assign(new Type(message), { code });
+  if (!code.startsWith('ERR_')) return error;
+  return Object.defineProperty(error, 'toString', { value: toString, writable: true, configurable: true });
 }
 
-/** @param {string} name @param {string} expected @param {unknown} actual */
+/** @param {unknown} value @param {object} [options] @returns {string} */
+const show = (value, options) => require('./inspect.js').inspect(value, options);
+
+/** @param {string} text @param {number} limit */
+const shorten = (text, limit) => (text.length > limit + 3 ? `${text.slice(0, limit)}...` : text);
+
+/** @param {any} value */
+function describeType(value) {
+  if (value === null || value === undefined) return String(value);
+  if (typeof value === 'function') return `function ${value.name}`;
+  if (typeof value !== 'object')
+    return `type ${typeof value} (${show(typeof value === 'string' ? shorten(value, 25) : value)})`;
+  return value.constructor?.name ? `an instance of ${value.constructor.name}` : show(value, { depth: -1 });
+}
+
+/** @param {string} name */
+const roleOf = (name) => (name.includes('.') ? 'property' : 'argument');
+
+/**
+ * @param {string} name such as `path`, `options.mode` or `first argument`
+ * @param {string} expected a type, or a phrase that starts with `an instance of` or `one of`
+ * @param {unknown} actual
+ */
 function invalidType(name, expected, actual) {
-  const received = actual === null || actual === undefined ? actual : `type ${typeof actual}`;
-  const message = `The "${name}" argument must be of type ${expected}. Received ${received}`;
-  return codedError('ERR_INVALID_ARG_TYPE', message, TypeError);
-}
-
-/** @param {string} name @param {unknown} actual */
-function invalidValue(name, actual) {
+  const subject = name.endsWith(' argument') ? name : `"${name}" ${roleOf(name)}`;
+  const wanted = expected.startsWith('an ') || expected.startsWith('one of') ? expected : `of type ${expected}`;
   return codedError(
-    'ERR_INVALID_ARG_VALUE',
-    `The argument '${name}' is invalid. Received ${String(actual)}`,
+    'ERR_INVALID_ARG_TYPE',
+    `The ${subject} must be ${wanted}. Received ${describeType(actual)}`,
     TypeError,
   );
 }
 
-/** @param {string} name @param {string} range @param {unknown} actual */
+/** @param {string} name @param {unknown} actual */
+function invalidValue(name, actual, reason = 'is invalid') {
+  const message = `The ${roleOf(name)} '${name}' ${reason}. Received ${shorten(show(actual), 128)}`;
+  return codedError('ERR_INVALID_ARG_VALUE', message, TypeError);
+}
+
+/** @param {string} name @param {string} range @param {any} actual */
 function outOfRange(name, range, actual) {
-  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${actual}`;
+  const large = (typeof actual === 'bigint' || Number.isInteger(actual)) && Math.abs(Number(actual)) > 2 ** 32;
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${show(actual, { numericSeparator: large })}`;
   return codedError('ERR_OUT_OF_RANGE', message, RangeError);
+}
+
+/** @param {string[]} names */
+function missingArguments(...names) {
+  const list = names.map((name) => `"${name}"`).join(' and ');
+  return codedError(
+    'ERR_MISSING_ARGS',
+    `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`,
+    TypeError,
+  );
+}
+
+/** @param {string} [name] */
+function outOfBounds(name) {
+  const message = name ? `"${name}" is outside of buffer bounds` : 'Attempt to access memory outside buffer bounds';
+  return codedError('ERR_BUFFER_OUT_OF_BOUNDS', message, RangeError);
 }
 
 /** @param {AbortSignal} [signal] */
@@ -94,6 +141,8 @@ module.exports = {
   fileError,
   invalidType,
   invalidValue,
+  missingArguments,
+  outOfBounds,
   outOfRange,
   systemError,
 };

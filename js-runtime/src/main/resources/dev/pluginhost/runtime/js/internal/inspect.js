@@ -1,5 +1,5 @@
 // util.inspect. Its layout follows Node's, except that long arrays of short items are packed into
-// lines without being aligned in columns, and that nothing is coloured.
+// lines without being aligned in columns.
 
 /**
  * @typedef {object} Settings
@@ -7,6 +7,11 @@
  * @property {number} breakLength
  * @property {number | boolean} compact
  * @property {number} maxArrayLength
+ * @property {number} maxStringLength
+ * @property {boolean} colors
+ * @property {boolean} getters
+ * @property {boolean} numericSeparator
+ * @property {boolean} showHidden
  * @property {boolean} sorted
  * @property {boolean} customInspect
  */
@@ -17,9 +22,28 @@ const defaultOptions = {
   breakLength: 80,
   compact: 3,
   maxArrayLength: 100,
+  maxStringLength: 10000,
+  colors: false,
+  getters: false,
+  numericSeparator: false,
+  showHidden: false,
   sorted: false,
   customInspect: true,
 };
+/** @type {Record<string, string>} */
+const COLOURS = {
+  bigint: 'yellow',
+  boolean: 'yellow',
+  null: 'bold',
+  number: 'yellow',
+  special: 'cyan',
+  string: 'green',
+  symbol: 'green',
+  undefined: 'grey',
+};
+/** Once this many characters have been laid out, objects are no longer opened. Shared ones multiply without end. */
+const BUDGET = 2 ** 27;
+const SHOWN_BYTES = 50;
 const ESCAPES = new Map(
   Object.entries({ '\n': '\\n', '\t': '\\t', '\r': '\\r', '\b': '\\b', '\f': '\\f', '\\': '\\\\', "'": "\\'" }),
 );
@@ -39,6 +63,13 @@ function primitive(value) {
   if (typeof value === 'string') return quote(value);
   if (typeof value === 'bigint') return `${value}n`;
   return Object.is(value, -0) ? '-0' : String(value);
+}
+
+/** @param {string} number */
+function withSeparators(number) {
+  return number.includes('e')
+    ? number
+    : number.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, '_')).replace(/(?<=\.(\d{3})+)(?=\d)/g, '_');
 }
 
 /** @param {string | symbol} key */
@@ -116,6 +147,33 @@ function shownKeys(value) {
   return [...names, ...symbols];
 }
 
+/** What `showHidden` adds: properties that are not enumerable, and those of the value's own classes. @param {any} value */
+function hiddenKeys(value) {
+  const own = Reflect.ownKeys(value).filter((key) => !Object.prototype.propertyIsEnumerable.call(value, key));
+  /** @type {[owner: object, key: string | symbol][]} */
+  const keys = own.map((key) => [value, key]);
+  for (
+    let each = Object.getPrototypeOf(value);
+    each && !(each.constructor?.name in globalThis);
+    each = Object.getPrototypeOf(each)
+  ) {
+    for (const key of Reflect.ownKeys(each)) {
+      if (!Object.hasOwn(value, key) && typeof Reflect.getOwnPropertyDescriptor(each, key)?.value !== 'function')
+        keys.push([each, key]);
+    }
+  }
+  return keys;
+}
+
+/** @param {ArrayBufferLike} memory */
+function contentsText(memory) {
+  const shown = Array.from(new Uint8Array(memory, 0, Math.min(memory.byteLength, SHOWN_BYTES)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  );
+  const more = memory.byteLength - shown.length;
+  return `[Uint8Contents]: <${shown.join(' ')}${more > 0 ? ` ... ${counted(more, 'more byte')}` : ''}>`;
+}
+
 /** @param {number} count @param {string} noun */
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -124,12 +182,13 @@ function counted(count, noun) {
 class Inspector {
   /**
    * The objects that enclose the one being shown.
-   * @type {object[]}
+   * @type {Set<object>}
    */
-  #path = [];
+  #path = new Set();
   /** @type {Map<object, number>} */
   #circular = new Map();
   #latestLevel = 0;
+  #spent = 0;
   #settings;
 
   /** @param {Settings} settings */
@@ -137,15 +196,33 @@ class Inspector {
     this.#settings = settings;
   }
 
+  /** @param {string} text @param {string} kind */
+  #stylize(text, kind) {
+    const codes = this.#settings.colors && require('./terminal-styles.js').STYLES[inspect.styles[kind]];
+    return codes ? `\x1b[${codes[0]}m${text}\x1b[${codes[1]}m` : text;
+  }
+
+  /** @param {unknown} value */
+  #showPrimitive(value) {
+    const { maxStringLength, numericSeparator } = this.#settings;
+    if (typeof value === 'string' && value.length > maxStringLength)
+      return `${this.#stylize(quote(value.slice(0, maxStringLength)), 'string')}... ${counted(value.length - maxStringLength, 'more character')}`;
+    const numeric = numericSeparator && (typeof value === 'number' || typeof value === 'bigint');
+    return this.#stylize(
+      numeric ? withSeparators(primitive(value)) : primitive(value),
+      value === null ? 'null' : typeof value,
+    );
+  }
+
   /** @param {any} value @returns {string} */
   show(value) {
-    if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return primitive(value);
+    if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return this.#showPrimitive(value);
     if (this.#settings.customInspect && typeof value[custom] === 'function' && value.constructor?.prototype !== value) {
-      const depth = this.#settings.depth - this.#path.length;
-      const shown = value[custom](depth, { ...this.#settings, depth, stylize: String }, inspect);
+      const depth = this.#settings.depth - this.#path.size;
+      const shown = value[custom](depth, { ...this.#settings, depth, stylize: this.#stylize.bind(this) }, inspect);
       if (shown !== value) return typeof shown === 'string' ? this.#indent(shown) : this.show(shown);
     }
-    if (this.#path.includes(value)) {
+    if (this.#path.has(value)) {
       if (!this.#circular.has(value)) this.#circular.set(value, this.#circular.size + 1);
       return `[Circular *${this.#circular.get(value)}]`;
     }
@@ -154,28 +231,33 @@ class Inspector {
 
   /** @param {string} text */
   #indent(text) {
-    return text.replaceAll('\n', `\n${'  '.repeat(this.#path.length)}`);
+    return text.replaceAll('\n', `\n${'  '.repeat(this.#path.size)}`);
   }
 
   /** @param {any} value */
   #showObject(value) {
-    const level = this.#path.length;
-    const keys = shownKeys(value);
+    const level = this.#path.size;
+    /** @type {[object, string | symbol][]} */
+    const keys = shownKeys(value).map((key) => [value, key]);
+    if (this.#settings.showHidden) keys.push(...hiddenKeys(value));
     const text = ownText(value);
     if (text !== undefined && keys.length === 0) return this.#indent(text);
     const [open, close] = isList(value) ? '[]' : '{}';
     const prefix = text === undefined ? prefixOf(value) : `${this.#indent(text)} `;
     const members = this.#members(value);
     if (keys.length === 0 && members.length === 0) return prefix + open + close;
-    if (level > this.#settings.depth) return `[${constructorName(value) ?? 'Object: null prototype'}]`;
+    if (level > this.#settings.depth || this.#spent > BUDGET)
+      return this.#stylize(`[${constructorName(value) ?? 'Object: null prototype'}]`, 'special');
 
     this.#latestLevel = level;
-    this.#path.push(value);
-    const properties = keys.map((key) => this.#property(value, key));
+    this.#path.add(value);
+    const properties = keys.map(([owner, key]) => this.#property(value, owner, key));
     const entries = [...members.map((member) => member()), ...(this.#settings.sorted ? properties.sort() : properties)];
-    this.#path.pop();
+    this.#path.delete(value);
     const reference = this.#circular.has(value) ? `<ref *${this.#circular.get(value)}> ` : '';
-    return this.#layOut(reference + prefix + open, entries, close);
+    const laidOut = this.#layOut(reference + prefix + open, entries, close);
+    this.#spent += laidOut.length;
+    return laidOut;
   }
 
   /**
@@ -194,7 +276,10 @@ class Inspector {
     if (value instanceof Set) return Array.from(value, (member) => () => this.show(member));
     if (value instanceof WeakMap || value instanceof WeakSet) return [() => '<items unknown>'];
     if (value instanceof Promise) return [() => '<state unknown>'];
-    if (value instanceof ArrayBuffer || value instanceof DataView) return [() => `byteLength: ${value.byteLength}`];
+    if (value instanceof DataView)
+      return ['byteLength', 'byteOffset', 'buffer'].map((key) => () => `${key}: ${this.show(Reflect.get(value, key))}`);
+    if (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer)
+      return [() => contentsText(value), () => `byteLength: ${value.byteLength}`];
     if (!isList(value)) return [];
     const members = [];
     let index = 0;
@@ -208,24 +293,33 @@ class Inspector {
     return members;
   }
 
-  /** @param {object} owner @param {string | symbol} key */
-  #property(owner, key) {
+  /** @param {object} target @param {object} owner the target, or a prototype of it @param {string | symbol} key */
+  #property(target, owner, key) {
     const { value, get, set, enumerable } = Object.getOwnPropertyDescriptor(owner, key) ?? {};
-    const accessors = [get && 'Getter', set && 'Setter'].filter(Boolean).join('/');
-    return `${enumerable ? keyText(key) : `[${String(key)}]`}: ${accessors ? `[${accessors}]` : this.show(value)}`;
+    const name = enumerable ? keyText(key) : `[${String(key)}]`;
+    const label = [get && 'Getter', set && 'Setter'].filter(Boolean).join('/');
+    if (!label) return `${name}: ${this.show(value)}`;
+    if (!get || !this.#settings.getters) return `${name}: ${this.#stylize(`[${label}]`, 'special')}`;
+    try {
+      const got = get.call(target);
+      return `${name}: ${Object(got) === got ? `[${label}] ${this.show(got)}` : `[${label}: ${this.show(got)}]`}`;
+    } catch (error) {
+      return `${name}: [${label}: <Inspection threw (${error?.message})>]`;
+    }
   }
 
   /** @param {string} open @param {string[]} entries @param {string} close */
   #layOut(open, entries, close) {
     const { breakLength, compact } = this.#settings;
-    const indent = '  '.repeat(this.#path.length);
-    const multiline = open.includes('\n') || entries.some((entry) => entry.includes('\n'));
-    const packed = close === ']' && entries.length > 6 && !multiline && entries.every((entry) => entry.length <= 24);
+    const indent = '  '.repeat(this.#path.size);
+    const multiline = () => open.includes('\n') || entries.some((entry) => entry.includes('\n'));
+    const packed = close === ']' && entries.length > 6 && entries.every((entry) => entry.length <= 24) && !multiline();
     const width = entries.reduce((sum, entry) => sum + entry.length + 2, indent.length + open.length + 10);
-    const shallow = compact === true || this.#latestLevel - this.#path.length < Number(compact);
-    if (shallow && !multiline && width <= breakLength) return `${open} ${entries.join(', ')} ${close}`;
+    const shallow = compact === true || this.#latestLevel - this.#path.size < Number(compact);
+    if (shallow && width <= breakLength && !multiline()) return `${open} ${entries.join(', ')} ${close}`;
     const lines = packed ? pack(entries, breakLength - indent.length - 4) : entries;
-    return `${open}\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}${close}`;
+    // Not `join`, which would copy the text of a deep value once for each level.
+    return `${open}\n${indent}  ${lines.reduce((text, line) => `${text},\n${indent}  ${line}`)}\n${indent}${close}`;
   }
 }
 
@@ -248,13 +342,15 @@ function inspect(value, options, depth) {
   const settings = {
     ...inspect.defaultOptions,
     ...(depth !== undefined && { depth }),
-    ...(typeof options === 'object' && options),
+    ...(typeof options === 'object' ? options : { showHidden: options ?? inspect.defaultOptions.showHidden }),
   };
   settings.depth ??= Infinity;
   settings.maxArrayLength ??= Infinity;
+  settings.maxStringLength ??= Infinity;
   return new Inspector(settings).show(value);
 }
 inspect.custom = custom;
+inspect.styles = COLOURS;
 inspect.defaultOptions = defaultOptions;
 
 module.exports = { inspect };

@@ -94,8 +94,7 @@ class Started {
   /** @param {Launch} launch @param {string} syscall */
   constructor({ file, args, stdio, cwd, env = state.env, detached = false, verbatim = false }, syscall) {
     if (typeof file !== 'string') throw invalidType('file', 'string', file);
-    if (file === '' || [file, ...args].some((word) => word.includes('\0')))
-      throw invalidValue('args', JSON.stringify([file, ...args]));
+    if (file === '' || [file, ...args].some((word) => word.includes('\0'))) throw invalidValue('args', [file, ...args]);
     if (stdio.slice(3).some((entry) => entry && entry !== 'ignore')) {
       throw require('./unsupported.js').unsupported('A child process with an IPC channel or more than three streams');
     }

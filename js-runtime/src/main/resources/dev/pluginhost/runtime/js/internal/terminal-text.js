@@ -1,37 +1,14 @@
 // Text with ANSI escape sequences.
+const { STYLES } = require('./terminal-styles.js');
 
 // eslint-disable-next-line no-control-regex -- the sequences start with control characters
-const SEQUENCES = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
+const SEQUENCES = /\x1b\][^\x07\x1b\x9c]*(?:[\x07\x9c]|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
 const WIDE =
   /\p{Emoji_Presentation}|\ufe0f|[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{20000}-\u{3fffd}]/u;
 
-/**
- * The codes that switch each style on and off.
- * @type {Record<string, [number, number]>}
- */
-const STYLES = {
-  reset: [0, 0],
-  bold: [1, 22],
-  dim: [2, 22],
-  italic: [3, 23],
-  underline: [4, 24],
-  inverse: [7, 27],
-  hidden: [8, 28],
-  strikethrough: [9, 29],
-  gray: [90, 39],
-  grey: [90, 39],
-};
-for (const [index, colour] of ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'].entries()) {
-  const background = `bg${colour[0].toUpperCase()}${colour.slice(1)}`;
-  STYLES[colour] = [30 + index, 39];
-  STYLES[`${colour}Bright`] = [90 + index, 39];
-  STYLES[background] = [40 + index, 49];
-  STYLES[`${background}Bright`] = [100 + index, 49];
-}
-
 /** @param {string} text */
 function stripVTControlCharacters(text) {
-  return text.replace(SEQUENCES, '');
+  return require('./validate.js').checkType(text, 'str', 'string').replace(SEQUENCES, '');
 }
 
 /**
@@ -50,11 +27,16 @@ function stringWidth(text) {
  * A realm's output is no terminal, so this styles only when told not to check.
  * @param {string | string[]} styles
  * @param {string} text
+ * @param {{validateStream?: boolean, stream?: any}} [options]
  */
-function styleText(styles, text, { validateStream = true } = {}) {
+function styleText(styles, text, { validateStream = true, stream = process.stdout } = {}) {
+  const { invalidType, invalidValue } = require('./errors.js');
+  if (typeof text !== 'string') throw invalidType('text', 'string', text);
+  if (validateStream && !stream?.on && !stream?.getWriter) throw invalidType('stream', 'an instance of Stream', stream);
   return [styles].flat().reduceRight((styled, style) => {
-    if (!STYLES[style]) throw require('./errors.js').invalidValue('format', `'${style}'`);
-    return validateStream ? styled : `\x1b[${STYLES[style][0]}m${styled}\x1b[${STYLES[style][1]}m`;
+    if (style === 'none') return styled;
+    if (typeof style !== 'string' || !Object.hasOwn(STYLES, style)) throw invalidValue('format', style);
+    return validateStream && !stream.isTTY ? styled : `\x1b[${STYLES[style][0]}m${styled}\x1b[${STYLES[style][1]}m`;
   }, text);
 }
 

@@ -6,8 +6,7 @@ const realm = binding('realm');
 function createRequire(filename) {
   const text = String(filename);
   const file = text.startsWith('file:') ? require('./url.js').fileURLToPath(text) : text;
-  if (!require('./path.js').isAbsolute(file))
-    throw require('../internal/errors.js').invalidValue('filename', `'${text}'`);
+  if (!require('./path.js').isAbsolute(file)) throw require('../internal/errors.js').invalidValue('filename', text);
   return realm.createRequire(file);
 }
 

@@ -283,7 +283,7 @@ function literal(match) {
 
 /** @param {string} text */
 function withoutNull(text) {
-  if (text.includes('\0')) throw require('../../internal/errors.js').invalidValue('script', JSON.stringify(text));
+  if (text.includes('\0')) throw require('../../internal/errors.js').invalidValue('script', text);
   return text;
 }
 

@@ -6,14 +6,7 @@ const { decode, toBytes } = require('./encoding.js');
  * @param {string} reserved
  */
 function percentEncode(text, reserved) {
-  let encoded = '';
-  for (const char of text.toWellFormed()) {
-    if (char > '~') encoded += encodeURIComponent(char);
-    else if (char < ' ' || reserved.includes(char))
-      encoded += `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-    else encoded += char;
-  }
-  return encoded;
+  return text === '' ? '' : binding('text').percentEncode(text, reserved);
 }
 
 /** @param {string} text */

@@ -51,6 +51,7 @@ function parseHost(input, scheme) {
   const domain = /[^ -~]/.test(decoded) ? binding('text').domainToAscii(decoded) : decoded.toLowerCase();
   if (!domain || /[^!-~]|[#%/:<>?@[\\\]^|]/.test(domain)) return null;
   const labels = domain.replace(/\.$/, '').split('.');
+  if (scheme === 'file' && domain === 'localhost') return '';
   return /^(\d+|0x[0-9a-f]*)$/.test(labels[labels.length - 1]) ? parseIpv4(labels) : domain;
 }
 
@@ -73,7 +74,13 @@ function parseAuthority(url, authority) {
   const [username, password] = cut(authority.slice(0, Math.max(at, 0)), ':');
   const [name, number] = splitPort(authority.slice(at + 1));
   const [host, port] = [parseHost(name, url.scheme), parsePort(number, url.scheme)];
-  if (host === null || port === null || (name === '' && authority !== '')) return false;
+  if (
+    host === null ||
+    port === null ||
+    (name === '' && authority !== '') ||
+    (url.scheme === 'file' && name !== authority)
+  )
+    return false;
   Object.assign(url, { host, port, username: encodeUser(username), password: encodeUser(password ?? '') });
   return true;
 }
@@ -93,7 +100,7 @@ function parsePath(input, scheme) {
     const dots = segment.length > 6 ? '' : segment.toLowerCase().replaceAll('%2e', '.');
     if (dots === '..' && !(scheme === 'file' && kept.length === 1 && isDrive(kept[0]))) kept.pop();
     if (dots !== '.' && dots !== '..')
-      kept.push(scheme === 'file' && index === 0 && isDrive(segment) ? `${segment[0]}:` : segment);
+      kept.push(scheme === 'file' && kept.length === 0 && isDrive(segment) ? `${segment[0]}:` : segment);
     else if (index === given.length - 1) kept.push('');
   }
   return `/${kept.join('/')}`;
@@ -119,7 +126,12 @@ function clean(input) {
   let [start, end] = [0, input.length];
   while (start < end && input[start] <= ' ') start++;
   while (start < end && input[end - 1] <= ' ') end--;
-  return input.slice(start, end).replaceAll('\t', '').replaceAll('\n', '').replaceAll('\r', '');
+  return withoutBreaks(input.slice(start, end));
+}
+
+/** @param {string} text */
+function withoutBreaks(text) {
+  return text.replaceAll('\t', '').replaceAll('\n', '').replaceAll('\r', '');
 }
 
 /** @param {string} input @param {UrlRecord | null} base @returns {UrlRecord | null} null if it is invalid */
@@ -161,6 +173,13 @@ function parseUrl(input, base) {
 /** @param {UrlRecord} base @param {string} path @param {string | null} query */
 function resolveAgainst(base, path, query) {
   if (path === '') return { query: query ?? base.query };
+  if (base.scheme === 'file') {
+    // A path that names a drive starts afresh. Any other stays on the drive of its base.
+    const [first, drive] = [path.split('/')[Number(path[0] === '/')], base.path.split('/')[1]];
+    if (isDrive(first)) return { path: parsePath(path[0] === '/' ? path : `/${path}`, 'file'), query };
+    if (isDrive(drive) && (path[0] === '/' || base.path.length === 3))
+      return { path: parsePath(`/${drive}${path[0] === '/' ? '' : '/'}${path}`, 'file'), query };
+  }
   const directory = path[0] === '/' ? '' : base.path.slice(0, base.path.lastIndexOf('/') + 1) || '/';
   return { path: parsePath(directory + path, base.scheme), query };
 }
@@ -183,4 +202,5 @@ module.exports = {
   parseUrl,
   serializeUrl,
   splitPort,
+  withoutBreaks,
 };

@@ -69,6 +69,8 @@ function createFlavour(windows) {
     let tail = segmentsOf(path.slice(length), absolute).join(sep);
     if (tail === '' && !absolute) tail = '.';
     if (tail !== '' && isSeparator(path.at(-1))) tail += sep;
+    // What was relative must not come out looking like a drive, or like a device's name.
+    if (windows && length === 0 && (/^[a-z]:/i.test(tail) || /:([\\/]|$)/.test(path))) return `.${sep}${tail}`;
     return device + (absolute ? sep : '') + tail;
   }
 
@@ -98,16 +100,18 @@ function createFlavour(windows) {
     for (let i = 0; i < paths.length; i++) {
       if (check(paths[i]) !== '') joined += joined === '' || isSeparator(joined.at(-1)) ? paths[i] : sep + paths[i];
     }
-    return normalize(joined);
+    // Only the first part can start a UNC path.
+    const share = windows && /^[\\/]{2}[^\\/]/.test(paths.find(Boolean) ?? '');
+    return normalize(windows && !share ? joined.replace(/^[\\/]+/, sep) : joined);
   }
 
   /** @param {string} from @param {string} to */
   function relative(from, to) {
     const [source, target] = [resolve(check(from, 'from')), resolve(check(to, 'to'))];
-    if (fold(rootOf(source).device) !== fold(rootOf(target).device)) return target;
     const [up, down] = [segmentsOf(source, true), segmentsOf(target, true)];
     let shared = 0;
     while (shared < up.length && shared < down.length && fold(up[shared]) === fold(down[shared])) shared++;
+    if (windows && shared === 0 && up.length > 0) return target;
     return [...up.slice(shared).fill('..'), ...down.slice(shared)].join(sep);
   }
 
@@ -123,14 +127,35 @@ function createFlavour(windows) {
     return { root: path.slice(0, length), dir, base, ext, name: base.slice(0, base.length - ext.length) };
   }
 
+  /** @param {string} path */
+  function dirname(path) {
+    const { dir } = parse(path);
+    // POSIX lets two leading slashes mean something of their own.
+    return !windows && dir === '/' && path[1] === '/' && path.length > 2 && path[2] !== '/' ? '//' : dir || '.';
+  }
+
+  /** @param {string} path @param {string} pattern @returns {boolean} */
+  function matchesGlob(path, pattern) {
+    const [text, glob] = [check(path), check(pattern, 'pattern')].map((each) => each.replaceAll(sep, '/'));
+    return require('../internal/glob.js').matcher(glob, { node: true })(text);
+  }
+
   /** @param {Parts} parts */
-  function format({ root = '', dir, base, name = '', ext = '' }) {
+  function format(parts) {
+    const {
+      root = '',
+      dir,
+      base,
+      name = '',
+      ext = '',
+    } = require('../internal/validate.js').checkObject(parts, 'pathObject');
     const file = base || name + (ext && ext[0] !== '.' ? '.' : '') + ext;
     return !dir || dir === root ? root + file : dir + sep + file;
   }
 
   /** @param {string} path @param {string} [suffix] */
   function basename(path, suffix) {
+    if (suffix !== undefined) check(suffix, 'suffix');
     const { base } = parse(path);
     if (suffix === path) return '';
     return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
@@ -138,8 +163,9 @@ function createFlavour(windows) {
 
   /** @param {string} path */
   function toNamespacedPath(path) {
-    if (!windows || !path || path.startsWith('\\\\?\\')) return path;
+    if (!windows || typeof path !== 'string' || path === '') return path;
     const resolved = resolve(path);
+    if (/^\\\\[?.]\\/.test(resolved)) return resolved;
     return resolved.startsWith('\\\\') ? `\\\\?\\UNC${resolved.slice(1)}` : `\\\\?\\${resolved}`;
   }
 
@@ -147,14 +173,12 @@ function createFlavour(windows) {
     sep,
     delimiter: windows ? ';' : ':',
     basename,
-    dirname: (/** @type {string} */ path) => parse(path).dir || '.',
+    dirname,
     extname: (/** @type {string} */ path) => parse(path).ext,
     format,
     isAbsolute: (/** @type {string} */ path) => rootOf(check(path)).absolute,
     join,
-    /** @param {string} path @param {string} pattern @returns {boolean} */
-    matchesGlob: (path, pattern) =>
-      require('../internal/glob.js').matcher(pattern, { node: true })(path.replaceAll(sep, '/')),
+    matchesGlob,
     normalize,
     parse,
     relative,

@@ -11,9 +11,10 @@ function invalid(code, message) {
 
 /**
  * @param {string | {protocol: string, hostname: string, pathname: string}} url
- * @param {{windows?: boolean}} [options]
+ * @param {{windows?: boolean} | null} [options]
  */
-function fileURLToPath(url, { windows = state.windows } = {}) {
+function fileURLToPath(url, options) {
+  const windows = options?.windows ?? state.windows;
   if (typeof url !== 'string' && !url?.protocol)
     throw require('../internal/errors.js').invalidType('path', 'string or an instance of URL', url);
   const { protocol, hostname, pathname } = typeof url === 'string' ? new URL(url) : url;
@@ -28,31 +29,34 @@ function fileURLToPath(url, { windows = state.windows } = {}) {
       throw invalid('ERR_INVALID_FILE_URL_HOST', `File URL host must be "localhost" or empty on ${state.platform}`);
     return decoded;
   }
-  if (!hostname && decoded[2] !== ':') throw invalid('ERR_INVALID_FILE_URL_PATH', 'File URL path must be absolute');
+  if (!hostname && !/^\/[a-z]:/i.test(decoded))
+    throw invalid('ERR_INVALID_FILE_URL_PATH', 'File URL path must be absolute');
   return (hostname ? `//${hostname}${decoded}` : decoded.slice(1)).replaceAll('/', '\\');
 }
 
-/** @param {string} file @param {{windows?: boolean}} [options] */
-function pathToFileURL(file, { windows = state.windows } = {}) {
-  const flavour = windows ? path.win32 : path.posix;
+/** @param {string} file @param {{windows?: boolean} | null} [options] */
+function pathToFileURL(file, options) {
+  const flavour = (options?.windows ?? state.windows) ? path.win32 : path.posix;
   let resolved = flavour.resolve(file).replaceAll(flavour.sep, '/');
+  if (resolved.startsWith('//?/')) resolved = resolved.slice('//?/'.length).replace(/^UNC\//i, '//');
   if ((file.endsWith('/') || file.endsWith(flavour.sep)) && !resolved.endsWith('/')) resolved += '/';
   const prefix = resolved.startsWith('//') ? 'file:' : resolved[0] === '/' ? 'file://' : 'file:///';
-  return new URL(prefix + percentEncode(resolved, ' %\\?#'));
+  return new URL(prefix + percentEncode(resolved, ' %\\?#[]^|~'));
 }
 
 /** @param {InstanceType<typeof URL>} url */
 function urlToHttpOptions(url) {
   const { protocol, hash, search, pathname, href, port, username, password } = url;
   return {
+    ...url,
     protocol,
-    hostname: url.hostname[0] === '[' ? url.hostname.slice(1, -1) : url.hostname,
+    hostname: url.hostname?.[0] === '[' ? url.hostname.slice(1, -1) : url.hostname,
     hash,
     search,
     pathname,
-    path: pathname + search,
+    path: `${pathname ?? ''}${search ?? ''}`,
     href,
-    ...(port && { port: Number(port) }),
+    ...(port !== '' && { port: Number(port) }),
     ...((username || password) && { auth: `${decodeURIComponent(username)}:${decodeURIComponent(password)}` }),
   };
 }
@@ -65,5 +69,5 @@ module.exports = {
   fileURLToPath,
   pathToFileURL,
   urlToHttpOptions,
-  ...lazyExports(() => require('../internal/legacy-url.js'), 'Url', 'parse', 'format', 'resolve'),
+  ...lazyExports(() => require('../internal/legacy-url.js'), 'Url', 'parse', 'format', 'resolve', 'resolveObject'),
 };

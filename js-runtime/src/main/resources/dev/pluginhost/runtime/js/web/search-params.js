@@ -32,7 +32,7 @@ class URLSearchParams extends EntryList {
     }
     for (const pair of Symbol.iterator in init ? init : Object.entries(init)) {
       if (pair.length !== 2) throw new TypeError('Each query pair must be an iterable [name, value] tuple');
-      this.append(pair[0], pair[1]);
+      this.append(String(pair[0]).toWellFormed(), pair[1]);
     }
   }
 
@@ -44,7 +44,7 @@ class URLSearchParams extends EntryList {
 
   /** @param {unknown[]} given */
   _convert([value]) {
-    return String(value);
+    return String(value).toWellFormed();
   }
 
   get size() {

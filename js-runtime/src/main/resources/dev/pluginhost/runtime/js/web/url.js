@@ -19,7 +19,15 @@ function parse(input, base) {
 /** @param {unknown} value @param {string} prefix @returns {string | null} */
 function withoutPrefix(value, prefix) {
   const text = String(value);
-  return text === '' ? null : text.slice(Number(text[0] === prefix));
+  return text === '' ? null : parser.withoutBreaks(text.slice(Number(text[0] === prefix)));
+}
+
+/** @param {unknown} value */
+const textOf = (value) => parser.withoutBreaks(String(value));
+
+/** @param {unknown[]} args */
+function requireUrl(args) {
+  if (args.length === 0) throw require('../internal/errors.js').missingArguments('url');
 }
 
 /** As the standard has it, a setter that is given an invalid value changes nothing. */
@@ -33,14 +41,47 @@ class URL {
     this.#url = parse(input, base);
   }
 
-  /** @param {unknown} input @param {unknown} [base] */
-  static canParse(input, base) {
-    return tryParse(input, base) !== null;
+  /** @param {[input: unknown, base?: unknown]} args */
+  static canParse(...args) {
+    requireUrl(args);
+    return tryParse(...args) !== null;
   }
 
   /** @param {unknown} input @param {unknown} [base] */
   static parse(input, base) {
     return URL.canParse(input, base) ? new URL(input, base) : null;
+  }
+
+  static createObjectURL() {
+    throw require('../internal/unsupported.js').unsupported('URL.createObjectURL');
+  }
+
+  /** No URL can have been created, so none is revoked. @param {unknown[]} args */
+  static revokeObjectURL(...args) {
+    requireUrl(args);
+  }
+
+  /** Whether the URL can have a login and a port. */
+  get #hasServer() {
+    return Boolean(this.#url.host) && this.#url.scheme !== 'file';
+  }
+
+  /** @param {unknown} value @param {boolean} withPort */
+  #setHost(value, withPort) {
+    const { scheme, opaque, username, password } = this.#url;
+    const [text] = textOf(value).split(parser.SPECIAL.has(scheme) ? /[/?#\\]/ : /[/?#]/);
+    const [name, port] = scheme === 'file' ? [text, ''] : parser.splitPort(text);
+    const emptied = name === '' && (text !== '' || username || password || this.port);
+    const host = opaque || emptied || (!withPort && name !== text) ? null : parser.parseHost(name, scheme);
+    if (host === null) return;
+    this.#url.host = host;
+    if (port !== '') this.port = port;
+  }
+
+  /** Spaces at the end of an opaque path would not survive parsing once nothing follows them. */
+  #trimPath() {
+    const { opaque, query, fragment, path } = this.#url;
+    if (opaque && query === null && fragment === null) this.#url.path = path.trimEnd();
   }
 
   get href() {
@@ -52,7 +93,10 @@ class URL {
     this.#params?.reset(this.#url.query ?? '');
   }
 
+  /** @returns {string} */
   get origin() {
+    if (this.#url.scheme === 'blob')
+      return /^https?:/i.test(this.pathname) ? (URL.parse(this.pathname)?.origin ?? 'null') : 'null';
     return parser.SPECIAL.get(this.#url.scheme) ? `${this.protocol}//${this.host}` : 'null';
   }
 
@@ -61,9 +105,13 @@ class URL {
   }
 
   set protocol(value) {
-    const scheme = /^[a-z][a-z0-9+.-]*(?=:|$)/.exec(String(value).toLowerCase())?.[0];
-    if (scheme && parser.SPECIAL.has(scheme) === parser.SPECIAL.has(this.#url.scheme)) {
-      Object.assign(this.#url, { scheme, port: parser.parsePort(this.#url.port, scheme) ?? '' });
+    const scheme = /^[a-z][a-z0-9+.-]*(?=:|$)/.exec(
+      textOf(value).replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
+    )?.[0];
+    const { host, port, username, password } = this.#url;
+    const stuck = scheme === 'file' ? username || password || port : this.#url.scheme === 'file' && !host;
+    if (scheme && !stuck && parser.SPECIAL.has(scheme) === parser.SPECIAL.has(this.#url.scheme)) {
+      Object.assign(this.#url, { scheme, port: parser.parsePort(port, scheme) ?? '' });
     }
   }
 
@@ -72,7 +120,7 @@ class URL {
   }
 
   set username(value) {
-    if (this.#url.host) this.#url.username = parser.encodeUser(String(value));
+    if (this.#hasServer) this.#url.username = parser.encodeUser(String(value));
   }
 
   get password() {
@@ -80,7 +128,7 @@ class URL {
   }
 
   set password(value) {
-    if (this.#url.host) this.#url.password = parser.encodeUser(String(value));
+    if (this.#hasServer) this.#url.password = parser.encodeUser(String(value));
   }
 
   get host() {
@@ -88,9 +136,7 @@ class URL {
   }
 
   set host(value) {
-    const [hostname, port] = parser.splitPort(String(value).split(/[/?#]/)[0]);
-    this.hostname = hostname;
-    if (port !== '') this.port = port;
+    this.#setHost(value, true);
   }
 
   get hostname() {
@@ -98,8 +144,7 @@ class URL {
   }
 
   set hostname(value) {
-    if (!this.#url.opaque)
-      this.#url.host = parser.parseHost(String(value).split(/[/?#]/)[0], this.#url.scheme) ?? this.#url.host;
+    this.#setHost(value, false);
   }
 
   get port() {
@@ -107,8 +152,8 @@ class URL {
   }
 
   set port(value) {
-    const digits = /^\d+|^$/.exec(String(value))?.[0];
-    if (digits !== undefined && this.#url.host)
+    const digits = String(value) === '' ? '' : /^\d+/.exec(textOf(value))?.[0];
+    if (digits !== undefined && this.#hasServer)
       this.#url.port = parser.parsePort(digits, this.#url.scheme) ?? this.#url.port;
   }
 
@@ -117,9 +162,10 @@ class URL {
   }
 
   set pathname(value) {
-    const { scheme, opaque } = this.#url;
-    const path = parser.SPECIAL.has(scheme) ? String(value).replaceAll('\\', '/') : String(value);
-    if (!opaque) this.#url.path = parser.parsePath(path === '' || path[0] === '/' ? path : `/${path}`, scheme);
+    const { scheme, opaque, host } = this.#url;
+    const path = parser.SPECIAL.has(scheme) ? textOf(value).replaceAll('\\', '/') : textOf(value);
+    if (!opaque)
+      this.#url.path = parser.parsePath((path === '' && host !== null) || path[0] === '/' ? path : `/${path}`, scheme);
   }
 
   get search() {
@@ -130,11 +176,13 @@ class URL {
     const query = withoutPrefix(value, '?');
     this.#url.query = query && parser.encodeQuery(query, this.#url.scheme);
     this.#params?.reset(query ?? '');
+    this.#trimPath();
   }
 
   get searchParams() {
     this.#params ??= require('./search-params.js').linkedParams(this.#url.query ?? '', (query) => {
       this.#url.query = query || null;
+      this.#trimPath();
     });
     return this.#params.params;
   }
@@ -146,6 +194,7 @@ class URL {
   set hash(value) {
     const fragment = withoutPrefix(value, '#');
     this.#url.fragment = fragment && parser.encodeFragment(fragment);
+    this.#trimPath();
   }
 
   get [Symbol.toStringTag]() {

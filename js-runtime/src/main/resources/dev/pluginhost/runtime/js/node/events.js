@@ -4,6 +4,11 @@ const { lazyExports } = require('../internal/lazy.js');
 /** @typedef {string | symbol} EventName */
 
 const errorMonitor = Symbol('events.errorMonitor');
+const captureRejectionSymbol = Symbol.for('nodejs.rejection');
+const CAPTURES = Symbol('captures rejections');
+let defaultMaxListeners = 10;
+
+const validate = () => require('../internal/validate.js');
 
 /**
  * Listeners by event, in the shape that libraries which reach into `_events` expect: one function,
@@ -44,8 +49,14 @@ function requireListener(listener) {
 function add(emitter, name, listener, first) {
   requireListener(listener);
   if (eventsOf(emitter).newListener) emitter.emit('newListener', name, listener.listener ?? listener);
+  const { warned = false } = /** @type {any} */ (eventsOf(emitter)[name] ?? {});
   const others = listenersOf(emitter, name);
-  store(emitter, name, first ? [listener, ...others] : [...others, listener]);
+  const listeners = first ? [listener, ...others] : [...others, listener];
+  const limit = emitter._maxListeners ?? defaultMaxListeners;
+  store(emitter, name, listeners);
+  if (!warned && !(limit > 0 && listeners.length > limit)) return;
+  Object.assign(listeners, { warned: true });
+  if (!warned) require('../internal/event-helpers.js').warnOfLeak(emitter, name, listeners.length, limit);
 }
 
 /** @param {Emitter} emitter @param {EventName} name @param {Listener} listener */
@@ -64,9 +75,14 @@ function onlyOnce(emitter, name, listener) {
 
 class Emitter {
   /** @param {EventName} name @param {Listener} listener */
-  on(name, listener) {
+  addListener(name, listener) {
     add(this, name, listener, false);
     return this;
+  }
+
+  /** Replaced below by `addListener` itself. @param {EventName} name @param {Listener} listener */
+  on(name, listener) {
+    return this.addListener(name, listener);
   }
 
   /** @param {EventName} name @param {Listener} listener */
@@ -91,7 +107,12 @@ class Emitter {
     const listeners = listenersOf(this, name);
     const index = listeners.findLastIndex((each) => each === listener || each.listener === listener);
     if (index >= 0) {
-      store(this, name, listeners.toSpliced(index, 1));
+      const rest = listeners.toSpliced(index, 1);
+      store(
+        this,
+        name,
+        Reflect.get(Object(eventsOf(this)[name]), 'warned') ? Object.assign(rest, { warned: true }) : rest,
+      );
       if (eventsOf(this).removeListener) this.emit('removeListener', name, listener.listener ?? listener);
     }
     return this;
@@ -99,7 +120,12 @@ class Emitter {
 
   /** @param {EventName} [name] */
   removeAllListeners(name) {
-    for (const each of name === undefined ? this.eventNames() : [name]) {
+    // Those who listen for removals go last, so that they hear of the others.
+    const names =
+      name === undefined
+        ? [...this.eventNames().filter((each) => each !== 'removeListener'), 'removeListener']
+        : [name];
+    for (const each of names) {
       for (const listener of listenersOf(this, each).reverse())
         Emitter.prototype.removeListener.call(this, each, listener);
     }
@@ -111,9 +137,13 @@ class Emitter {
     const listeners = listenersOf(this, name);
     if (name === 'error') {
       for (const monitor of listenersOf(this, errorMonitor)) monitor.apply(this, args);
-      if (listeners.length === 0) throw args[0] instanceof Error ? args[0] : unhandledError(args[0]);
+      if (listeners.length === 0)
+        throw args[0] instanceof Error ? args[0] : require('../internal/event-helpers.js').unhandledError(args[0]);
     }
-    for (let i = 0; i < listeners.length; i++) listeners[i].apply(this, args);
+    for (let i = 0; i < listeners.length; i++) {
+      const result = listeners[i].apply(this, args);
+      if (result != null && Reflect.get(this, CAPTURES)) captureRejection(this, result, name, args);
+    }
     return listeners.length > 0;
   }
 
@@ -127,76 +157,121 @@ class Emitter {
     return listenersOf(this, name);
   }
 
-  /** @param {EventName} name */
-  listenerCount(name) {
-    return listenersOf(this, name).length;
+  /** @param {EventName} name @param {Function} [listener] */
+  listenerCount(name, listener) {
+    const listeners = listenersOf(this, name);
+    return (listener ? listeners.filter((each) => each === listener || each.listener === listener) : listeners).length;
   }
 
   eventNames() {
     return Reflect.ownKeys(eventsOf(this));
   }
 
-  /**
-   * The limit is kept, but passing it prints no warning.
-   * @param {number} limit
-   */
+  /** @param {number} limit */
   setMaxListeners(limit) {
-    this._maxListeners = limit;
+    this._maxListeners = validate().checkNotNegative(limit, 'setMaxListeners');
     return this;
   }
 
   /** @returns {number} */
   getMaxListeners() {
-    return this._maxListeners ?? EventEmitter.defaultMaxListeners;
+    return this._maxListeners ?? defaultMaxListeners;
   }
 }
 
-/** @param {unknown} context */
-function unhandledError(context) {
-  const message = `Unhandled error. (${require('../internal/inspect.js').inspect(context)})`;
-  return Object.assign(new Error(message), { code: 'ERR_UNHANDLED_ERROR', context });
+/**
+ * Turns the failure of an asynchronous listener into an error event.
+ * @param {any} emitter
+ * @param {any} result
+ * @param {EventName} name
+ * @param {unknown[]} args
+ */
+function captureRejection(emitter, result, name, args) {
+  /** @param {unknown} error */
+  function report(error) {
+    if (emitter[captureRejectionSymbol]) return void emitter[captureRejectionSymbol](error, name, ...args);
+    // A failing listener of errors must not be called for its own failure.
+    emitter[CAPTURES] = false;
+    try {
+      emitter.emit('error', error);
+    } finally {
+      emitter[CAPTURES] = true;
+    }
+  }
+  try {
+    result.then?.(undefined, (/** @type {unknown} */ error) => require('../internal/loop.js').nextTick(report, error));
+  } catch (error) {
+    emitter.emit('error', error);
+  }
 }
 
 /**
  * A plain function with enumerable methods, because older code calls it without `new` and copies
  * its prototype.
- * @type {typeof Emitter & Record<string, any>}
+ * @type {typeof Emitter & (new (options: object) => Emitter) & Record<string, any>}
  */
 const EventEmitter = /** @type {any} */ (
-  /** @this {object} */
-  function EventEmitter() {
+  /** @this {any} @param {{captureRejections?: boolean}} [options] */
+  function EventEmitter(options) {
     eventsOf(this);
+    if (options?.captureRejections)
+      this[CAPTURES] = validate().checkType(options.captureRejections, 'options.captureRejections', 'boolean');
+    else if (this[CAPTURES]) this[CAPTURES] = true;
   }
 );
 
 for (const name of Object.getOwnPropertyNames(Emitter.prototype)) {
   if (name !== 'constructor') Reflect.set(EventEmitter.prototype, name, Reflect.get(Emitter.prototype, name));
 }
-Object.assign(EventEmitter.prototype, { addListener: Emitter.prototype.on, off: Emitter.prototype.removeListener });
+Object.assign(EventEmitter.prototype, { on: Emitter.prototype.addListener, off: Emitter.prototype.removeListener });
 
-/** @param {any} source @returns {number} */
-function getMaxListeners(source) {
-  return source.getMaxListeners?.() ?? statics.defaultMaxListeners;
-}
-
-/** @param {number} limit @param {any[]} sources */
-function setMaxListeners(limit, ...sources) {
-  if (sources.length === 0) statics.defaultMaxListeners = limit;
-  for (const source of sources) source.setMaxListeners?.(limit);
-}
-
-const statics = Object.assign(EventEmitter, {
+Object.assign(EventEmitter, {
   EventEmitter,
   errorMonitor,
-  captureRejections: false,
-  captureRejectionSymbol: Symbol.for('nodejs.rejection'),
-  defaultMaxListeners: 10,
+  captureRejectionSymbol,
   usingDomains: false,
   /** @param {Emitter} emitter @param {EventName} name */
   listenerCount: (emitter, name) => listenersOf(emitter, name).length,
-  getMaxListeners,
-  setMaxListeners,
+  /** @param {any} source @returns {number} */
+  getMaxListeners: (source) => source.getMaxListeners?.() ?? source._maxListeners ?? defaultMaxListeners,
+  /** @param {number} limit @param {any[]} sources */
+  setMaxListeners(limit = defaultMaxListeners, ...sources) {
+    validate().checkNotNegative(limit, 'setMaxListeners');
+    if (sources.length === 0) defaultMaxListeners = limit;
+    for (const source of sources) {
+      if (source?.setMaxListeners) source.setMaxListeners(limit);
+      else if (source?.addEventListener)
+        Object.defineProperty(source, '_maxListeners', { value: limit, configurable: true });
+      else
+        throw require('../internal/errors.js').invalidType(
+          'eventTargets',
+          'an instance of EventEmitter or EventTarget',
+          source,
+        );
+    }
+  },
   ...lazyExports(() => require('../internal/event-helpers.js'), 'once', 'on', 'addAbortListener', 'getEventListeners'),
+});
+
+Object.defineProperties(EventEmitter, {
+  captureRejections: {
+    get: () => Reflect.get(EventEmitter.prototype, CAPTURES) ?? false,
+    set(on) {
+      Reflect.set(
+        EventEmitter.prototype,
+        CAPTURES,
+        validate().checkType(on, 'EventEmitter.captureRejections', 'boolean'),
+      );
+    },
+    enumerable: true,
+  },
+  defaultMaxListeners: {
+    get: () => defaultMaxListeners,
+    set(limit) {
+      defaultMaxListeners = validate().checkNotNegative(limit, 'defaultMaxListeners');
+    },
+    enumerable: true,
+  },
 });
 
 module.exports = EventEmitter;

@@ -1,12 +1,14 @@
 const { guarded } = require('../internal/loop.js');
 
-/** @typedef {{callback: any, capture: boolean, once: boolean}} Registration */
+/** @typedef {{callback: any, capture: boolean, once: boolean, unstoppable: boolean}} Registration */
 /** @typedef {boolean | {capture?: boolean, once?: boolean, signal?: AbortSignal}} ListenerOptions */
 
 /** @type {WeakMap<object, Map<string, Registration[]>>} */
 const registrations = new WeakMap();
 /** @type {WeakSet<Event>} */
 const stopped = new WeakSet();
+/** An option for a listener that must run even if an earlier one stops the event. */
+const UNSTOPPABLE = Symbol('unstoppable');
 
 class Event {
   /** @type {EventTarget | null} */
@@ -64,7 +66,7 @@ function register(target, type, list) {
 
 /** @param {ListenerOptions} options */
 function flatten(options) {
-  return typeof options === 'boolean' ? { capture: options } : options;
+  return typeof options === 'boolean' ? { capture: options } : (options ?? {});
 }
 
 class EventTarget {
@@ -74,7 +76,7 @@ class EventTarget {
     const others = registered(this, type);
     if (!callback || signal?.aborted || others.some((each) => each.callback === callback && each.capture === capture))
       return;
-    register(this, type, [...others, { callback, capture, once }]);
+    register(this, type, [...others, { callback, capture, once, unstoppable: UNSTOPPABLE in flatten(options) }]);
     signal?.addEventListener('abort', () => this.removeEventListener(type, callback, capture), { once: true });
   }
 
@@ -92,8 +94,8 @@ class EventTarget {
   dispatchEvent(event) {
     event.target = event.currentTarget = this;
     for (const registration of registered(this, event.type)) {
-      const { callback, capture, once } = registration;
-      if (stopped.has(event) || !registered(this, event.type).includes(registration)) continue;
+      const { callback, capture, once, unstoppable } = registration;
+      if ((stopped.has(event) && !unstoppable) || !registered(this, event.type).includes(registration)) continue;
       if (once) this.removeEventListener(event.type, callback, capture);
       guarded(() => (typeof callback === 'function' ? callback.call(this, event) : callback.handleEvent(event)));
     }
@@ -139,6 +141,7 @@ module.exports = {
   CustomEvent: eventClass('CustomEvent', { detail: null }),
   ErrorEvent: eventClass('ErrorEvent', { message: '', error: null }),
   MessageEvent: eventClass('MessageEvent', { data: null, origin: '', lastEventId: '' }),
+  UNSTOPPABLE,
   defineHandlers,
   listenersOf,
 };

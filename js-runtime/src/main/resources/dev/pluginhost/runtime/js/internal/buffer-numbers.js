@@ -1,21 +1,30 @@
 // Buffer's readUInt32LE, writeDoubleBE and their many siblings.
 const errors = () => require('./errors.js');
 
+/** @param {number} value @param {string} name @param {number} least @param {number} most */
+function checkWithin(value, name, least, most) {
+  if (Number.isInteger(value) && value >= least && value <= most) return;
+  if (typeof value !== 'number') throw errors().invalidType(name, 'number', value);
+  if (Math.floor(value) !== value) throw errors().outOfRange(name, 'an integer', value);
+  throw most < 0 ? errors().outOfBounds() : errors().outOfRange(name, `>= ${least} and <= ${most}`, value);
+}
+
 /** @param {Uint8Array} bytes @param {number} offset @param {number} size @returns {any} */
 function viewAt(bytes, offset, size) {
-  if (bytes.length < size)
-    throw errors().codedError('ERR_BUFFER_OUT_OF_BOUNDS', 'Attempt to access memory outside buffer bounds', RangeError);
-  if (!Number.isInteger(offset) || offset < 0 || offset > bytes.length - size) {
-    throw errors().outOfRange('offset', `>= 0 and <= ${bytes.length - size}`, offset);
-  }
+  checkWithin(offset, 'offset', 0, bytes.length - size);
   return new DataView(bytes.buffer, bytes.byteOffset + offset, size);
 }
 
 /** @param {number | bigint} value @param {number} size @param {boolean} signed */
 function checkFits(value, size, signed) {
-  const limit = 2 ** (8 * size - Number(signed));
-  const least = signed ? -limit : 0;
-  if (value < least || value >= limit) throw errors().outOfRange('value', `>= ${least} and <= ${limit - 1}`, value);
+  const bits = 8 * size - Number(signed);
+  const least = signed ? -(2 ** bits) : 0;
+  if (!(value < least || value >= 2 ** bits)) return;
+  const n = size === 8 ? 'n' : '';
+  const power = `2${n} ** ${bits}${n}`;
+  const range =
+    size > 4 ? `>= ${signed ? `-(${power})` : `0${n}`} and < ${power}` : `>= ${least} and <= ${2 ** bits - 1}`;
+  throw errors().outOfRange('value', range, value);
 }
 
 /** @param {any} prototype @param {string} name @param {Function} read @param {Function} write */
@@ -35,6 +44,7 @@ function defineFixed(prototype, name, type, size) {
   }
   /** @this {Uint8Array} @param {number | bigint} value */
   function write(value, offset = 0) {
+    if (type.startsWith('Big') && typeof value !== 'bigint') throw errors().invalidType('value', 'bigint', value);
     if (!type.startsWith('Float')) checkFits(value, size, !type.includes('Uint'));
     viewAt(this, offset, size)[setter](0, value, littleEndian);
     return offset + size;
@@ -48,6 +58,7 @@ function defineVariable(prototype, name) {
   const signed = name.startsWith('Int');
   /** @this {Uint8Array} @param {number} offset @param {number} size */
   function read(offset, size) {
+    checkWithin(size, 'byteLength', 1, 6);
     const view = viewAt(this, offset, size);
     let value = 0;
     for (let i = 0; i < size; i++) value = value * 256 + view.getUint8(littleEndian ? size - 1 - i : i);
@@ -55,9 +66,11 @@ function defineVariable(prototype, name) {
   }
   /** @this {Uint8Array} @param {number} value @param {number} offset @param {number} size */
   function write(value, offset, size) {
+    checkWithin(size, 'byteLength', 1, 6);
     checkFits(value, size, signed);
     const view = viewAt(this, offset, size);
-    for (let i = 0; i < size; i++) view.setUint8(littleEndian ? i : size - 1 - i, Math.floor(value / 256 ** i));
+    for (let i = 0; i < size; i++)
+      view.setUint8(littleEndian ? i : size - 1 - i, Math.floor(Math.trunc(value) / 256 ** i));
     return offset + size;
   }
   define(prototype, name, read, write);

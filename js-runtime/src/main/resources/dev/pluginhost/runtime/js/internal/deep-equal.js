@@ -1,11 +1,33 @@
-/** @param {object} value */
-function enumerableKeys(value) {
-  return Reflect.ownKeys(value).filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
+/** @param {object} value @param {number} [skipped] how many of the first keys to leave out */
+function enumerableKeys(value, skipped = 0) {
+  return Reflect.ownKeys(value)
+    .slice(skipped)
+    .filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
 }
 
 /** @param {unknown} value */
 function tagOf(value) {
   return Object.prototype.toString.call(value);
+}
+
+const BOXES = [Date, Number, String, Boolean, BigInt, Symbol];
+
+/** What a boxed value or a date holds. An object that only has the prototype of one holds nothing. @param {any} value */
+function unboxed(value) {
+  if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
+  for (const Type of BOXES) {
+    try {
+      if (value instanceof Type) return Reflect.apply(Type.prototype.valueOf, value, []);
+    } catch {
+      return undefined;
+    }
+  }
+  return undefined;
+}
+
+/** @param {any} value */
+function isBinary(value) {
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
 }
 
 /**
@@ -37,13 +59,13 @@ function deepEqual(first, second, mode) {
 
   /** @param {any} a @param {any} b */
   function sameContent(a, b) {
-    if (Array.isArray(a)) return a.length === b.length;
-    if (a instanceof Error) return a.name === b.name && a.message === b.message;
-    if (a instanceof RegExp || tagOf(a) === '[object URL]') return String(a) === String(b);
-    if ([Date, Number, String, Boolean, BigInt].some((Type) => a instanceof Type))
-      return Object.is(a.valueOf(), b.valueOf());
-    if (a instanceof ArrayBuffer) return equal(new Uint8Array(a), new Uint8Array(b));
-    if (!(a instanceof Map || a instanceof Set)) return true;
+    if (Array.isArray(a) || Array.isArray(b)) return Array.isArray(a) === Array.isArray(b) && a.length === b.length;
+    if (a instanceof Error)
+      return ['name', 'message', 'cause', 'errors'].every((key) => equal(Reflect.get(a, key), b[key]));
+    if (a instanceof RegExp) return String(a) === String(b) && a.lastIndex === b.lastIndex;
+    if (tagOf(a) === '[object URL]') return String(a) === String(b);
+    if (isBinary(a)) return isBinary(b) && sameBytes(a, b);
+    if (!(a instanceof Map || a instanceof Set)) return Object.is(unboxed(a), unboxed(b));
     const unmatched = [...b];
     const takeMatch = (/** @type {unknown} */ entry) => {
       const index = unmatched.findIndex((other) => equal(entry, other));
@@ -53,11 +75,25 @@ function deepEqual(first, second, mode) {
   }
 
   /** @param {any} a @param {any} b */
+  function sameBytes(a, b) {
+    if (mode === 'loose' && a.length !== undefined) return a.length === b.length;
+    const { toBytes } = require('./encoding.js');
+    return binding('text').compare(toBytes(a), toBytes(b)) === 0;
+  }
+
+  /** @param {any} a @param {any} b */
   function sameProperties(a, b) {
     const [left, right] = [a, b].map((each) =>
-      enumerableKeys(each).filter((key) => mode !== 'defined' || each[key] !== undefined),
+      // The elements of a typed array have been compared as bytes.
+      (mode === 'loose'
+        ? Object.keys(each)
+        : enumerableKeys(each, ArrayBuffer.isView(each) ? Reflect.get(each, 'length') : 0)
+      ).filter((key) => mode !== 'defined' || each[key] !== undefined),
     );
-    return left.length === right.length && left.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]));
+    return (
+      left.length === right.length &&
+      left.every((key) => Object.prototype.propertyIsEnumerable.call(b, key) && equal(a[key], b[key]))
+    );
   }
 
   return equal(first, second);

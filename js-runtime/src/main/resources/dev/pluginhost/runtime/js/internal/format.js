@@ -2,14 +2,18 @@ const { inspect } = require('./inspect.js');
 
 /** @param {any} value */
 function hasOwnToString(value) {
-  const method = value.toString;
-  return typeof method === 'function' && !Function.prototype.toString.call(method).includes('[native code]');
+  return [value.toString, value[Symbol.toPrimitive]].some(
+    (method) => typeof method === 'function' && !Function.prototype.toString.call(method).includes('[native code]'),
+  );
 }
 
 /** @param {(value: any) => number} convert */
 function numeric(convert) {
-  return (/** @type {unknown} */ value) =>
-    inspect(typeof value === 'bigint' ? value : typeof value === 'symbol' ? NaN : convert(value));
+  return (/** @type {unknown} */ value, /** @type {object} */ options) =>
+    inspect(
+      typeof value === 'symbol' ? NaN : typeof value === 'bigint' && convert !== parseFloat ? value : convert(value),
+      { ...options, colors: false },
+    );
 }
 
 /** @param {unknown} value */
@@ -25,22 +29,24 @@ function json(value) {
 /** @type {Record<string, (value: any, options: object) => string>} */
 const SPECIFIERS = {
   s(value, options) {
-    if (typeof value === 'number' || typeof value === 'bigint') return inspect(value);
+    if (typeof value === 'number' || typeof value === 'bigint') return inspect(value, { ...options, colors: false });
     return typeof value !== 'object' || value === null || hasOwnToString(value)
       ? String(value)
-      : inspect(value, { ...options, depth: 0 });
+      : inspect(value, { ...options, depth: 0, colors: false });
   },
   d: numeric(Number),
   i: numeric((value) => parseInt(value)),
   f: numeric(parseFloat),
   j: json,
-  o: (value, options) => inspect(value, { ...options, depth: 4 }),
+  o: (value, options) => inspect(value, { ...options, depth: 4, showHidden: true }),
   O: (value, options) => inspect(value, options),
   c: () => '',
 };
 
 /** @param {object} options @param {unknown[]} args */
 function formatWithOptions(options, ...args) {
+  if (typeof options !== 'object' || options === null)
+    throw require('./errors.js').invalidType('inspectOptions', 'object', options);
   const [first, ...rest] = args;
   const show = (/** @type {unknown} */ value) => (typeof value === 'string' ? value : inspect(value, options));
   if (typeof first !== 'string' || rest.length === 0) return args.map(show).join(' ');

@@ -21,6 +21,11 @@ function defineLazy(target, name, compute) {
   });
 }
 
+/** @param {Function} value */
+function isClass(value) {
+  return Reflect.getOwnPropertyDescriptor(value, 'prototype')?.writable === false;
+}
+
 /**
  * Stands in for a class or an object until it is used. An `import` reads every export of a module,
  * so a getter would not put anything off.
@@ -35,7 +40,11 @@ function lazyProxy(load, shape = function () {}.bind(null)) {
   const real = () => (loaded ??= load());
   /** @type {any} */
   const proxy = new EngineProxy(shape, {
-    apply: (_, self, args) => Reflect.apply(real(), self, args),
+    // Many of Node's classes, such as http.Server, can also be called without `new`.
+    apply: (_, self, args) =>
+      isClass(real()) && !(self instanceof real())
+        ? Reflect.construct(real(), args)
+        : Reflect.apply(real(), self, args),
     construct: (_, args, newTarget) => Reflect.construct(real(), args, newTarget === proxy ? real() : newTarget),
     get: (_, key, receiver) => Reflect.get(real(), key, receiver === proxy ? real() : receiver),
     set: (_, key, value, receiver) => Reflect.set(real(), key, value, receiver === proxy ? real() : receiver),

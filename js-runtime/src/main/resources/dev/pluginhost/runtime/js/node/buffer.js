@@ -1,12 +1,33 @@
-const { concatBytes, decode, isEncoding, toBytes } = require('../internal/encoding.js');
+const { canonicalEncoding, concatBytes, decode, isBytes, isEncoding, toBytes } = require('../internal/encoding.js');
 const { lazyExports } = require('../internal/lazy.js');
 
 const text = binding('text');
 const errors = () => require('../internal/errors.js');
+const validate = () => require('../internal/validate.js');
 const MAX_LENGTH = 2 ** 31 - 9;
 const MAX_STRING_LENGTH = 2 ** 30 - 25;
-const INSPECT_MAX_BYTES = 50;
 const FIRST_WINDOW_BYTES = 256;
+const SMALLEST_HEAP = 2 ** 24;
+let inspectedBytes = 50;
+
+/** @param {unknown} value @param {string} name */
+function checkBytes(value, name) {
+  if (!isBytes(value)) throw errors().invalidType(name, 'an instance of Buffer or Uint8Array', value);
+  return value;
+}
+
+/** @param {any} value @param {string} name @param {number} fallback @returns {number} */
+function offsetOf(value, name, fallback, most = MAX_LENGTH) {
+  if (value === undefined) return fallback;
+  return Number.isInteger(value) && value >= 0 && value <= most ? value : validate().checkInteger(value, name, 0, most);
+}
+
+/** As `offsetOf`, but converts what is no integer. @param {any} value @param {string} name */
+function looseOffsetOf(value, name) {
+  const offset = Math.floor(value) || 0;
+  if (offset < 0) throw errors().outOfRange(name, '>= 0', offset);
+  return offset;
+}
 
 /** @param {Uint8Array} bytes @param {number} [start] @param {number} [end] */
 function range(bytes, start = 0, end = bytes.length) {
@@ -24,11 +45,26 @@ function range(bytes, start = 0, end = bytes.length) {
  */
 function search(bytes, value, from, encoding, backwards) {
   if (typeof from === 'string') [from, encoding] = [undefined, from];
-  let start = Math.trunc(from ?? (backwards ? bytes.length : 0)) || 0;
-  start = Math.max(Math.min(start < 0 ? start + bytes.length : start, bytes.length), -1);
+  if (!ArrayBuffer.isView(bytes))
+    throw errors().invalidType('buffer', 'an instance of Buffer, TypedArray, or DataView', bytes);
+  if (typeof value !== 'number' && typeof value !== 'string' && !isBytes(value))
+    throw errors().invalidType('value', 'one of type number or string or an instance of Buffer or Uint8Array', value);
+  let start = Number.isNaN(Number(from)) ? (backwards ? bytes.length : 0) : Math.trunc(from) || 0;
+  start = Math.min(start < 0 ? start + bytes.length : start, bytes.length);
   if (backwards && start < 0) return -1;
   start = Math.max(start, 0);
   const wanted = typeof value === 'number' ? Uint8Array.of(value) : toBytes(value, encoding);
+  const wide =
+    typeof value !== 'number' && wanted.length > 0 && isEncoding(encoding) && canonicalEncoding(encoding) === 'utf16le';
+  if (!wide) return searchBytes(bytes, wanted, start, backwards);
+  if (wanted.length < 2) return -1;
+  const [all, part] = [decode(bytes, encoding), decode(wanted, encoding)];
+  const found = backwards ? all.lastIndexOf(part, start >> 1) : all.indexOf(part, start >> 1);
+  return found < 0 ? -1 : found * 2;
+}
+
+/** @param {Uint8Array} bytes @param {Uint8Array} wanted @param {number} start @param {boolean} backwards */
+function searchBytes(bytes, wanted, start, backwards) {
   // Java gets a copy of what it searches. With a window that grows, a near match costs little.
   for (let size = FIRST_WINDOW_BYTES; ; size *= 4) {
     const first = backwards ? Math.max(start - size, 0) : start;
@@ -47,7 +83,7 @@ function search(bytes, value, from, encoding, backwards) {
  */
 function wholeCharacters(bytes, limit, encoding) {
   if (bytes.length <= limit) return bytes.length;
-  const name = require('../internal/encoding.js').canonicalEncoding(encoding);
+  const name = canonicalEncoding(encoding);
   let end = name === 'utf16le' ? limit - (limit % 2) : limit;
   while (name === 'utf8' && end > 0 && (bytes[end] & 0xc0) === 0x80) end--;
   return end;
@@ -56,7 +92,22 @@ function wholeCharacters(bytes, limit, encoding) {
 class Bytes extends Uint8Array {
   /** @param {string} [encoding] @param {number} [start] @param {number} [end] */
   toString(encoding, start, end) {
-    return decode(start === undefined && end === undefined ? this : range(this, start, end), encoding);
+    const bytes = start === undefined && end === undefined && this.length > 0 ? this : range(this, start, end);
+    if (bytes.length > MAX_STRING_LENGTH)
+      throw errors().codedError(
+        'ERR_STRING_TOO_LONG',
+        `Cannot create a string longer than ${MAX_STRING_LENGTH} characters`,
+      );
+    return bytes.length === 0 ? '' : decode(bytes, encoding === undefined ? encoding : String(encoding));
+  }
+
+  /** Deprecated, as is `offset`. */
+  get parent() {
+    return isBytes(this) ? this.buffer : undefined;
+  }
+
+  get offset() {
+    return isBytes(this) ? this.byteOffset : undefined;
   }
 
   toJSON() {
@@ -70,26 +121,47 @@ class Bytes extends Uint8Array {
 
   /** @param {Uint8Array} other */
   equals(other) {
-    return this.length === other.length && text.compare(this, other) === 0;
+    return checkBytes(other, 'otherBuffer').length === this.length && text.compare(this, other) === 0;
   }
 
   /** @param {Uint8Array} target @param {number[]} bounds the target's start and end, then this buffer's */
   compare(target, ...bounds) {
-    return text.compare(range(this, bounds[2], bounds[3]), range(target, bounds[0], bounds[1]));
+    const { length } = checkBytes(target, 'target');
+    const theirs = range(
+      target,
+      offsetOf(bounds[0], 'targetStart', 0),
+      offsetOf(bounds[1], 'targetEnd', length, length),
+    );
+    const own = range(
+      this,
+      offsetOf(bounds[2], 'sourceStart', 0),
+      offsetOf(bounds[3], 'sourceEnd', this.length, this.length),
+    );
+    return text.compare(own, theirs);
   }
 
   /** @param {Uint8Array} target @param {number} [targetStart] @param {number} [start] @param {number} [end] */
-  copy(target, targetStart = 0, start = 0, end = this.length) {
-    const source = range(this, start, Math.min(end, start + target.length - targetStart));
-    if (source.length > 0) target.set(source, targetStart);
+  copy(target, targetStart, start, end) {
+    const { length } = checkBytes(this, 'source');
+    if (!ArrayBuffer.isView(target)) checkBytes(target, 'target');
+    const [at, from] = [looseOffsetOf(targetStart, 'targetStart'), looseOffsetOf(start, 'sourceStart')];
+    if (from > length) throw errors().outOfRange('sourceStart', `>= 0 && <= ${length}`, from);
+    const source = range(
+      this,
+      from,
+      Math.min(looseOffsetOf(end ?? length, 'sourceEnd'), from + target.byteLength - at),
+    );
+    if (source.length > 0) toBytes(target).set(source, at);
     return source.length;
   }
 
   /** @param {string} string @param {any[]} rest an offset, a length and an encoding, each optional */
   write(string, ...rest) {
     const encoding = rest.find((each) => typeof each === 'string');
-    const [offset = 0, length = Infinity] = rest.filter((each) => typeof each !== 'string');
-    if (offset < 0 || offset > this.length) throw errors().outOfRange('offset', `>= 0 && <= ${this.length}`, offset);
+    const numbers = rest.filter((each) => typeof each !== 'string');
+    const offset = offsetOf(numbers[0], 'offset', 0, this.length);
+    const length = offsetOf(numbers[1], 'length', this.length);
+    if (typeof string !== 'string') throw errors().invalidType('string', 'string', string);
     const bytes = toBytes(string, encoding);
     const count = wholeCharacters(bytes, Math.min(length, this.length - offset), encoding);
     this.set(bytes.subarray(0, count), offset);
@@ -99,7 +171,7 @@ class Bytes extends Uint8Array {
   /** @param {any} value @param {any[]} rest a start, an end and an encoding, each optional */
   fill(value, ...rest) {
     const [start, end] = rest.filter((each) => typeof each !== 'string');
-    const target = range(this, start, end);
+    const target = range(this, offsetOf(start, 'offset', 0), offsetOf(end, 'end', this.length, this.length));
     const isPattern = typeof value === 'string' || ArrayBuffer.isView(value);
     const pattern = isPattern
       ? toBytes(
@@ -107,6 +179,7 @@ class Bytes extends Uint8Array {
           rest.find((each) => typeof each === 'string'),
         )
       : Uint8Array.of(value);
+    if (pattern.length === 0 && value !== '' && target.length > 0) throw errors().invalidValue('value', value);
     if (pattern.length <= 1) target.fill(pattern[0] ?? 0);
     else for (let i = 0; i < target.length; i += pattern.length) target.set(pattern.subarray(0, target.length - i), i);
     return this;
@@ -127,10 +200,15 @@ class Bytes extends Uint8Array {
     return search(this, value, from, encoding, false) >= 0;
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')]() {
-    const shown = decode(range(this, 0, INSPECT_MAX_BYTES), 'hex').match(/../g) ?? [];
+  /** @param {unknown} [_depth] @param {object} [options] @param {Function} [inspect] */
+  [Symbol.for('nodejs.util.inspect.custom')](_depth, options, inspect) {
+    const shown = decode(range(this, 0, inspectedBytes), 'hex').match(/../g) ?? [];
     const more = this.length - shown.length;
-    return `<Buffer ${shown.join(' ')}${more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
+    const parts = [shown.join(' ') + (more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : '')];
+    // The keys include every index, which would take long to list for a large buffer.
+    for (const key of inspect && this.length <= FIRST_WINDOW_BYTES ? Object.keys(this).slice(this.length) : [])
+      parts.push(`${key}: ${inspect?.(Reflect.get(this, key), options)}`);
+    return `<Buffer ${parts.filter(Boolean).join(', ')}>`;
   }
 }
 
@@ -139,7 +217,9 @@ class Bytes extends Uint8Array {
  * @type {any}
  */
 const Buffer = function Buffer(/** @type {any} */ value, /** @type {any[]} */ ...rest) {
-  return typeof value === 'number' ? alloc(value) : from(value, ...rest);
+  if (typeof value !== 'number') return from(value, ...rest);
+  if (typeof rest[0] === 'string') throw errors().invalidType('string', 'string', value);
+  return alloc(value);
 };
 Buffer.prototype = Bytes.prototype;
 Object.defineProperty(Bytes.prototype, 'constructor', { value: Buffer });
@@ -163,35 +243,75 @@ function from(value, encodingOrOffset, length) {
     const encoding = typeof encodingOrOffset === 'string' ? encodingOrOffset : undefined;
     return new Bytes(/** @type {ArrayBuffer} */ (toBytes(value, encoding).buffer));
   }
-  if (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer) {
-    return new Bytes(/** @type {ArrayBuffer} */ (value), encodingOrOffset, length);
-  }
   if (typeof value === 'object' && value !== null) {
-    if (value instanceof String) return from(String(value), encodingOrOffset);
-    if (value.length !== undefined) return new Bytes(value);
+    if (isArrayBuffer(value)) return over(value, Number(encodingOrOffset) || 0, length);
+    const plain = value.valueOf?.();
+    if (plain !== value && plain !== null && (typeof plain === 'string' || typeof plain === 'object'))
+      return from(plain, encodingOrOffset, length);
+    if (typeof value.length === 'number') return value.length > 0 ? new Bytes(value) : new Bytes(0);
+    if (value.length !== undefined || isArrayBuffer(value.buffer)) return new Bytes(0);
     if (value.type === 'Buffer' && Array.isArray(value.data)) return new Bytes(value.data);
+    const primitive = value[Symbol.toPrimitive]?.('string');
+    if (typeof primitive === 'string') return from(primitive, encodingOrOffset);
   }
-  throw errors().invalidType('value', 'string or an instance of Buffer, ArrayBuffer, or Array', value);
+  const expected = 'string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object';
+  throw errors().invalidType('first argument', expected, value);
+}
+
+/** @param {any} value */
+function isArrayBuffer(value) {
+  try {
+    return (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer) && value.byteLength >= 0;
+  } catch {
+    // It only has the prototype of one.
+    return false;
+  }
+}
+
+/** @param {ArrayBuffer} memory @param {number} offset @param {unknown} length */
+function over(memory, offset, length) {
+  const room = memory.byteLength - offset;
+  if (room < 0) throw errors().outOfBounds('offset');
+  if (Number(length) > room) throw errors().outOfBounds('length');
+  return new Bytes(memory, offset, length === undefined ? undefined : Math.max(Number(length) || 0, 0));
+}
+
+/** @param {Uint8Array} view of any type @param {number} [offset] @param {number} [length] both in elements */
+function copyBytesFrom(view, offset, length) {
+  if (!ArrayBuffer.isView(view) || view instanceof DataView)
+    throw errors().invalidType('view', 'an instance of TypedArray', view);
+  const start = offsetOf(offset, 'offset', 0, Number.MAX_SAFE_INTEGER);
+  return new Bytes(
+    toBytes(view.subarray(start, start + offsetOf(length, 'length', view.length, Number.MAX_SAFE_INTEGER))),
+  );
 }
 
 /** @param {number} size @param {unknown} [fill] @param {string} [encoding] */
 function alloc(size, fill, encoding) {
   if (typeof size !== 'number') throw errors().invalidType('size', 'number', size);
   if (!(size >= 0 && size <= MAX_LENGTH)) throw errors().outOfRange('size', `>= 0 && <= ${MAX_LENGTH}`, size);
+  // Running out of heap cannot be caught, and stops the script.
+  if (size > SMALLEST_HEAP && size > binding('os').heapLimit())
+    throw errors().codedError('ERR_MEMORY_ALLOCATION_FAILED', 'Array buffer allocation failed', RangeError);
   return fill ? new Bytes(size).fill(fill, encoding) : new Bytes(size);
 }
 
 /** @param {readonly Uint8Array[]} list @param {number} [length] */
 function concat(list, length) {
-  const stray = list.findIndex((item) => !(item instanceof Uint8Array));
-  if (stray >= 0) throw errors().invalidType(`list[${stray}]`, 'Buffer or Uint8Array', list[stray]);
+  if (!Array.isArray(list)) throw errors().invalidType('list', 'an instance of Array', list);
+  if (list.length === 0) return new Bytes(0);
+  offsetOf(length, 'length', 0);
+  const stray = list.findIndex((item) => !isBytes(item));
+  if (stray >= 0) checkBytes(list[stray], `list[${stray}]`);
   const { buffer } = concatBytes(list);
   return new Bytes(length === undefined || length === buffer.byteLength ? buffer : buffer.transfer(length));
 }
 
 /** @param {unknown} value @param {string} [encoding] */
 function byteLength(value, encoding) {
-  return typeof value === 'string' && !encoding ? text.utf8Length(value) : toBytes(value, encoding).length;
+  if (typeof value === 'string') return isEncoding(encoding) ? toBytes(value, encoding).length : text.utf8Length(value);
+  if (ArrayBuffer.isView(value) || isArrayBuffer(value)) return toBytes(value).length;
+  throw errors().invalidType('string', 'string or an instance of Buffer or ArrayBuffer', value);
 }
 
 Object.assign(Buffer, {
@@ -199,9 +319,12 @@ Object.assign(Buffer, {
   allocUnsafe: (/** @type {number} */ size) => alloc(size),
   allocUnsafeSlow: (/** @type {number} */ size) => alloc(size),
   byteLength,
-  compare: (/** @type {Uint8Array} */ left, /** @type {Uint8Array} */ right) => text.compare(left, right),
+  compare: (/** @type {unknown} */ left, /** @type {unknown} */ right) =>
+    text.compare(checkBytes(left, 'buf1'), checkBytes(right, 'buf2')),
   concat,
+  copyBytesFrom,
   from,
+  of: (/** @type {number[]} */ ...items) => new Bytes(items),
   isBuffer: (/** @type {unknown} */ value) => value instanceof Bytes,
   isEncoding,
   poolSize: 8192,
@@ -212,20 +335,34 @@ function SlowBuffer(size) {
   return alloc(size);
 }
 
+/** @param {any} input */
+function binaryInput(input) {
+  if (!ArrayBuffer.isView(input) && !isArrayBuffer(input))
+    throw errors().invalidType('input', 'an instance of ArrayBuffer, Buffer, or TypedArray', input);
+  if ((input.buffer ?? input).detached)
+    throw errors().codedError('ERR_INVALID_STATE', 'Cannot validate on a detached buffer');
+  return toBytes(input);
+}
+
 /** @param {unknown} input */
 function isUtf8(input) {
-  const bytes = toBytes(input);
+  const bytes = binaryInput(input);
   return text.compare(toBytes(decode(bytes)), bytes) === 0;
 }
 
 module.exports = {
   Buffer,
   SlowBuffer,
-  INSPECT_MAX_BYTES,
+  get INSPECT_MAX_BYTES() {
+    return inspectedBytes;
+  },
+  set INSPECT_MAX_BYTES(count) {
+    inspectedBytes = validate().checkNotNegative(count, 'INSPECT_MAX_BYTES');
+  },
   constants: { MAX_LENGTH, MAX_STRING_LENGTH },
   kMaxLength: MAX_LENGTH,
   kStringMaxLength: MAX_STRING_LENGTH,
-  isAscii: (/** @type {unknown} */ input) => toBytes(input).every((byte) => byte < 0x80),
+  isAscii: (/** @type {unknown} */ input) => binaryInput(input).every((byte) => byte < 0x80),
   isUtf8,
   /** @param {Uint8Array} source @param {string} fromEncoding @param {string} toEncoding */
   transcode: (source, fromEncoding, toEncoding) => from(decode(source, fromEncoding), toEncoding),

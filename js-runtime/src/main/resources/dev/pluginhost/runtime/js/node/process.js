@@ -84,6 +84,7 @@ Object.assign(process, {
   memoryUsage,
   nextTick,
   ...lazyExports(() => require('../internal/process-control.js'), 'chdir'),
+  ...lazyExports(() => require('../internal/env-file.js'), 'loadEnvFile'),
   /** @param {number} pid @param {string | number} [signal] */
   kill: (pid, signal) => require('../internal/process-control.js').kill(process, pid, signal),
   stdin: lazyProxy(() => require('../internal/stdio.js').createInput(), {}),

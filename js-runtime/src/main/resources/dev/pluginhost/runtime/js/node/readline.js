@@ -113,6 +113,13 @@ class Interface extends EventEmitter {
   }
 }
 
+Object.defineProperty(Interface.prototype.question, Symbol.for('nodejs.util.promisify.custom'), {
+  /** @this {Interface} @param {string} query */
+  value: function question(query) {
+    return new Promise((resolve) => this.question(query, resolve));
+  },
+});
+
 /**
  * A function that writes an escape sequence to a stream.
  * @param {(...args: any[]) => string} sequence

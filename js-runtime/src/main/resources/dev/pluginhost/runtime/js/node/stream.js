@@ -6,6 +6,8 @@ const Stream = require('library/readable-stream/lib/stream.js');
 
 const adapters = lazyExports(
   () => require('../internal/stream-adapters.js'),
+  'duplexFromWeb',
+  'duplexPair',
   'readableFromWeb',
   'readableToWeb',
   'writableFromWeb',
@@ -15,18 +17,21 @@ const adapters = lazyExports(
 Object.assign(Stream.Readable, { fromWeb: adapters.readableFromWeb, toWeb: adapters.readableToWeb });
 Object.assign(Stream.Writable, { fromWeb: adapters.writableFromWeb, toWeb: adapters.writableToWeb });
 Object.assign(Stream.Duplex, {
-  /** @param {ReadableWritablePair} pair */
-  fromWeb: ({ readable, writable }) =>
-    Stream.Duplex.from(
-      /** @type {any} */ ({
-        readable: adapters.readableFromWeb(readable),
-        writable: adapters.writableFromWeb(writable),
-      }),
-    ),
+  fromWeb: adapters.duplexFromWeb,
   /** @param {unknown} duplex */
   toWeb: (duplex) => ({ readable: adapters.readableToWeb(duplex), writable: adapters.writableToWeb(duplex) }),
 });
 
-/** @typedef {{readable: ReadableStream, writable: WritableStream}} ReadableWritablePair */
+// What Node has added since the release that the package was cut from.
+Object.assign(Stream, { duplexPair: adapters.duplexPair, _isUint8Array: ArrayBuffer.isView });
+Object.assign(Stream.Writable.prototype, {
+  /** @this {import('node:stream').Writable} */
+  async [Symbol.asyncDispose]() {
+    const reason = this.writableFinished ? undefined : require('../internal/errors.js').abortError();
+    await Stream.promises.finished(this.destroy(reason)).catch((error) => {
+      if (error.name !== 'AbortError') throw error;
+    });
+  },
+});
 
 module.exports = Stream;

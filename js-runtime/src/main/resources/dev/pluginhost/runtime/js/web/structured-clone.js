@@ -28,8 +28,8 @@ function shellOf(value, clone) {
   return [Number, String, Boolean, BigInt].some((Type) => value instanceof Type) ? Object(value.valueOf()) : {};
 }
 
-/** @template T @param {T} root @returns {T} */
-function structuredClone(root) {
+/** @template T @param {T} root @param {{transfer?: Iterable<unknown>} | null} [options] @returns {T} */
+function structuredClone(root, options) {
   const copies = new Map();
 
   /** @param {any} value @returns {any} */
@@ -58,7 +58,9 @@ function structuredClone(root) {
     return copy;
   }
 
-  return clone(root);
+  const result = clone(root);
+  for (const moved of options?.transfer ?? []) if (moved instanceof ArrayBuffer) moved.transfer(0);
+  return result;
 }
 
 /** @param {unknown} value */

@@ -2,10 +2,10 @@ const constants = require('../internal/fs/constants.js');
 const sync = require('../internal/fs/operations.js');
 const { Dirent, Stats } = require('../internal/fs/stats.js');
 const { fromPromise, fs } = require('../internal/fs/callbacks.js');
+const { parseTime } = require('../internal/fs/calls.js');
 const { lazyExports } = require('../internal/lazy.js');
 
 Object.assign(fs, {
-  ...sync,
   constants,
   Dirent,
   Stats,
@@ -13,13 +13,19 @@ Object.assign(fs, {
   R_OK: constants.R_OK,
   W_OK: constants.W_OK,
   X_OK: constants.X_OK,
+  // Node has these only on macOS, so scripts test for them.
+  lchmod: undefined,
+  lchmodSync: undefined,
+  _toUnixTimestamp: parseTime,
   promises: require('./fs/promises.js'),
-  ...lazyExports(() => require('../internal/fs/trees.js'), 'Dir'),
+  ...lazyExports(() => require('../internal/fs/dir.js'), 'Dir'),
   ...lazyExports(() => require('../internal/fs/watch.js'), 'watch', 'watchFile', 'unwatchFile'),
   ...lazyExports(
     () => require('../internal/fs/streams.js'),
     'ReadStream',
     'WriteStream',
+    'FileReadStream',
+    'FileWriteStream',
     'createReadStream',
     'createWriteStream',
   ),
@@ -28,7 +34,7 @@ Object.assign(fs, {
 });
 
 // What walks a whole tree takes many turns.
-for (const name of ['cp', 'readdir', 'rm']) fs[name] = fromPromise((...args) => fs.promises[name](...args));
-fs.glob = fromPromise((...args) => Array.fromAsync(fs.promises.glob(...args)));
+for (const name of ['cp', 'readdir', 'rm']) fs[name] = fromPromise(name, (...args) => fs.promises[name](...args));
+fs.glob = fromPromise('glob', (...args) => Array.fromAsync(fs.promises.glob(...args)));
 
 module.exports = fs;

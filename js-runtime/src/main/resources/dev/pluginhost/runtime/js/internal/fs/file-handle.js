@@ -1,44 +1,69 @@
-const fs = require('./sync.js');
+const EventEmitter = require('../../node/events.js');
 const contents = require('./contents.js');
-const { asBuffer } = require('../as-buffer.js');
+const { bufferAndOptions } = require('./callbacks.js');
+const { codedError, systemError } = require('../errors.js');
 const { later } = require('../loop.js');
+const sync = require('./sync.js');
+const { checkArguments } = require('./signatures.js');
 
-class FileHandle {
+const WEB_CHUNK_BYTES = 16384;
+
+/** @param {FileHandle} handle @param {string} name @param {unknown[]} args */
+async function perform({ fd }, name, args) {
+  if (fd === -1) throw systemError('EBADF', name, 'file closed');
+  checkArguments(name, [fd, ...args]);
+  return await later(() => Reflect.get(sync, `${name}Sync`)(fd, ...args));
+}
+
+class FileHandle extends EventEmitter {
+  /** @type {Promise<void> | undefined} */
+  #closed;
+  /** @type {Promise<unknown>[]} */
+  #users = [];
+  #streaming = false;
+
   /** @param {number} fd */
   constructor(fd) {
+    super();
     this.fd = fd;
   }
 
-  /** @param {any} [buffer] or options that may hold one @param {unknown[]} rest */
-  async read(buffer = {}, ...rest) {
-    const target = ArrayBuffer.isView(buffer) ? buffer : (buffer.buffer ?? asBuffer(new Uint8Array(16384)));
-    const bytesRead = await later(() => fs.readSync(this.fd, target, ...(target === buffer ? rest : [buffer])));
-    return { bytesRead, buffer: target };
+  /** Keeps the file open, even after `close`, until the function that this returns is called. @param {FileHandle} handle */
+  static use(handle) {
+    const { promise, resolve } = Promise.withResolvers();
+    handle.#users.push(promise);
+    return resolve;
+  }
+
+  /** @param {any[]} args a buffer and where to read, or options that may hold the buffer */
+  async read(...args) {
+    const all = ArrayBuffer.isView(args[0]) ? args : bufferAndOptions(args[0]);
+    return { __proto__: null, bytesRead: await perform(this, 'read', all), buffer: all[0] };
   }
 
   /** @param {string | ArrayBufferView} buffer @param {unknown[]} rest */
   async write(buffer, ...rest) {
-    return { bytesWritten: await later(() => fs.writeSync(this.fd, buffer, ...rest)), buffer };
+    return { __proto__: null, bytesWritten: await perform(this, 'write', [buffer, ...rest]), buffer };
   }
 
-  /** @param {ArrayBufferView[]} buffers @param {number} [position] */
+  /** @param {ArrayBufferView[]} buffers @param {number | null} [position] */
   async readv(buffers, position) {
-    return { bytesRead: await later(() => fs.readvSync(this.fd, buffers, position)), buffers };
+    return { __proto__: null, bytesRead: await perform(this, 'readv', [buffers, position]), buffers };
   }
 
-  /** @param {ArrayBufferView[]} buffers @param {number} [position] */
+  /** @param {ArrayBufferView[]} buffers @param {number | null} [position] */
   async writev(buffers, position) {
-    return { bytesWritten: await later(() => fs.writevSync(this.fd, buffers, position)), buffers };
+    return { __proto__: null, bytesWritten: await perform(this, 'writev', [buffers, position]), buffers };
   }
 
   /** @param {object} [options] */
   createReadStream(options) {
-    return require('./streams.js').createReadStream('', { ...options, fd: this });
+    return require('./streams.js').createReadStream(undefined, { ...options, fd: this });
   }
 
   /** @param {object} [options] */
   createWriteStream(options) {
-    return require('./streams.js').createWriteStream('', { ...options, fd: this });
+    return require('./streams.js').createWriteStream(undefined, { ...options, fd: this });
   }
 
   /** @param {object} [options] */
@@ -46,11 +71,27 @@ class FileHandle {
     return require('../../node/readline.js').createInterface({ input: this.createReadStream(options) });
   }
 
-  close() {
-    return later(() => {
-      if (this.fd >= 0) fs.closeSync(this.fd);
-      this.fd = -1;
+  readableWebStream() {
+    if (this.#closed || this.#streaming)
+      throw codedError('ERR_INVALID_STATE', `The FileHandle is ${this.#closed ? 'closed' : 'locked'}`);
+    this.#streaming = true;
+    return require('../pull-stream.js').pullStream(async () => {
+      const { buffer, bytesRead } = await this.read(new Uint8Array(WEB_CHUNK_BYTES));
+      return bytesRead === 0 ? null : buffer.subarray(0, bytesRead);
     });
+  }
+
+  close() {
+    if (this.#closed) return this.#closed;
+    const { fd } = this;
+    if (this.#users.length === 0) this.fd = -1;
+    // In a later turn, and so after the operations that were started before.
+    this.#closed = Promise.all(this.#users).then(() => {
+      this.fd = -1;
+      return later(() => sync.closeSync(fd));
+    });
+    this.emit('close');
+    return this.#closed;
   }
 
   [Symbol.asyncDispose]() {
@@ -61,8 +102,8 @@ class FileHandle {
 /** @type {Record<string, any>} */
 const methods = FileHandle.prototype;
 for (const name of ['chmod', 'chown', 'datasync', 'stat', 'sync', 'truncate', 'utimes']) {
-  methods[name] = function (/** @type {unknown[]} */ ...args) {
-    return later(() => Reflect.get(fs, `f${name}Sync`)(this.fd, ...args));
+  methods[name] = /** @this {FileHandle} */ function (/** @type {unknown[]} */ ...args) {
+    return perform(this, `f${name}`, args);
   };
 }
 for (const [name, operation] of Object.entries(contents)) {
@@ -71,9 +112,9 @@ for (const [name, operation] of Object.entries(contents)) {
   };
 }
 
-/** @param {Parameters<typeof fs.openSync>} args */
+/** @param {Parameters<typeof sync.openSync>} args */
 function open(...args) {
-  return later(() => new FileHandle(fs.openSync(...args)));
+  return later(() => new FileHandle(sync.openSync(...args)));
 }
 
 module.exports = { open };

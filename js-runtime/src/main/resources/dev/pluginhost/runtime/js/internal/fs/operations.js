@@ -14,8 +14,8 @@ module.exports = {
       ? trees().descendantsSync(directory, options.withFileTypes)
       : sync.readdirSync(directory, options),
   /** @param {PathLike} directory @param {{recursive?: boolean}} [options] */
-  rmdirSync: (directory, options) =>
-    options?.recursive ? trees().rmSync(directory, options) : sync.rmdirSync(directory),
+  rmdirSync: (directory, options) => (options?.recursive ? trees().rmdirTree(directory) : sync.rmdirSync(directory)),
   ...lazyExports(() => require('./glob.js'), 'globSync'),
-  ...lazyExports(trees, 'cpSync', 'opendirSync', 'rmSync'),
+  ...lazyExports(trees, 'cpSync', 'rmSync'),
+  ...lazyExports(() => require('./dir.js'), 'opendirSync'),
 };

@@ -1,102 +1,239 @@
 // Plain functions rather than classes, because graceful-fs applies them to objects of its own.
 const { fs } = require('./callbacks.js');
-const { Readable, Writable } = require('../../node/stream.js');
+const { Readable, Writable, finished } = require('../../node/stream.js');
 const { asBuffer } = require('../as-buffer.js');
+const { checkInteger, checkType } = require('../validate.js');
+const { codedError, invalidType, outOfRange } = require('../errors.js');
 const { inherits } = require('../../node/util.js');
-const { optionsOf } = require('./calls.js');
+const { nextTick, whenSettled } = require('../loop.js');
+const { optionsOf, pathText } = require('./calls.js');
 
-/** @typedef {(error?: Error | null) => void} Done */
+/** @typedef {(error?: Error | null, count?: number) => void} Done */
+
+/** The functions with which a stream works: node:fs, a script's own, or those of a FileHandle. */
+const IO = Symbol('io');
+
+/** @param {any} handle @param {any} stream */
+function ioOfHandle(handle, stream) {
+  const release = handle.constructor.use(handle);
+  handle.once('close', () => stream.close());
+  stream.once('finish', () => stream.autoClose || release()).once('end', () => stream.autoClose || release());
+  /** @param {string} method @param {string} [result] */
+  const adapt =
+    (method, result = '') =>
+    (/** @type {unknown} */ _fd, /** @type {any[]} */ ...args) => {
+      const done = args.pop();
+      if (method === 'close') release();
+      whenSettled(handle[method](...args), (value) => done(null, value?.[result]), done);
+    };
+  return {
+    read: adapt('read', 'bytesRead'),
+    write: adapt('write', 'bytesWritten'),
+    fsync: adapt('sync'),
+    close: adapt('close'),
+  };
+}
 
 /**
- * Gives a stream its file, and returns the stream options that open and close it.
+ * Gives a stream its file, and returns the options for its base class.
  * @param {any} stream
- * @param {unknown} path
+ * @param {any} path
  * @param {Record<string, any>} options
- * @param {string} defaultFlags
+ * @param {'read' | 'write'} transfer
  */
-function attachFile(stream, path, options, defaultFlags) {
-  const { fd: given = null, flags = defaultFlags, mode, autoClose = true, emitClose, signal } = options;
-  Object.assign(stream, { path, flags, mode, fd: given?.fd ?? given, pending: given === null });
+function attachFile(stream, path, options, transfer) {
+  const {
+    fd = null,
+    flags = transfer[0],
+    mode = 0o666,
+    autoClose = true,
+    start,
+    emitClose,
+    signal,
+    highWaterMark,
+  } = options;
+  if (fd === null) Object.assign(stream, { path: path?.href ? pathText(path) : path, flags, mode });
+  if (fd === null) pathText(path);
+  else if (typeof fd !== 'number' && !fd.constructor?.use)
+    throw invalidType('options.fd', 'number or an instance of FileHandle', fd);
+  else if (typeof fd !== 'number' && options.fs)
+    throw codedError('ERR_METHOD_NOT_IMPLEMENTED', 'The FileHandle with fs method is not implemented');
+  const io = options.fs ?? fs;
+  const needed = [fd === null && 'open', !(transfer === 'write' && io.writev) && transfer, autoClose && 'close'];
+  for (const name of [...needed, transfer === 'write' && io.writev && 'writev'])
+    if (name) checkType(io[name], `options.fs.${name}`, 'function');
+  if (start !== undefined) checkInteger(start, 'start', 0);
+  Object.assign(stream, { fd: fd?.fd ?? fd, start, pos: start, [IO]: io });
+  return { autoDestroy: autoClose, emitClose, signal, highWaterMark };
+}
+
+/** What both kinds of stream do alike. @type {ThisType<any> & Record<string, any>} */
+const shared = {
+  get pending() {
+    return this.fd === null;
+  },
+
+  get autoClose() {
+    return (this._readableState ?? this._writableState)?.autoDestroy;
+  },
+
+  set autoClose(value) {
+    (this._readableState ?? this._writableState).autoDestroy = value;
+  },
+
+  /** Does nothing. A subclass that replaces it opens the file itself, and emits `open` or `error`. */
+  open() {},
 
   /** @param {Done} done */
-  function open(done) {
-    fs.open(path, flags, mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
-      if (!error) Object.assign(stream, { fd, pending: false });
+  _construct(done) {
+    if (this.fd !== null) return done();
+    if (this.open !== shared.open) return openBySubclass(this, done);
+    this[IO].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
+      if (!error) this.fd = fd;
       done(error);
-      if (error) return;
-      stream.emit('open', fd);
-      stream.emit('ready');
+      // The base class takes two ticks to start on its queue, which a write in between would overtake.
+      if (!error) nextTick(nextTick, announce, this, fd);
     });
-  }
+  },
 
   /** @param {Error | null} error @param {Done} done */
-  function destroy(error, done) {
-    const finish = (/** @type {any} */ closeError) => done(error ?? closeError);
-    if (given?.close) given.close().then(finish, finish);
-    else if (stream.fd === null) finish(null);
-    else fs.close(stream.fd, finish);
-  }
+  _destroy(error, done) {
+    const { fd, [IO]: io } = this;
+    if (fd === null) return done(error);
+    /** @param {Error | null} [syncError] */
+    const close = (syncError) => {
+      io.close(fd, (/** @type {Error | null} */ closeError) => done(error ?? syncError ?? closeError));
+      this.fd = null;
+    };
+    return this.flush ? io.fsync(fd, close) : close();
+  },
+};
 
-  return { autoDestroy: autoClose, emitClose, signal, construct: given === null ? open : undefined, destroy };
+/** @param {any} stream @param {number} fd */
+function announce(stream, fd) {
+  stream.emit('open', fd);
+  stream.emit('ready');
 }
 
-/** @this {any} @param {unknown} path @param {unknown} [given] */
+/** @param {any} stream @param {Done} done */
+function openBySubclass(stream, done) {
+  const { emit } = stream;
+  stream.emit = (/** @type {string} */ name, /** @type {any[]} */ ...args) => {
+    if (name === 'open' || name === 'error') {
+      stream.emit = emit;
+      done(name === 'error' ? args[0] : null);
+    }
+    return name === 'error' || emit.call(stream, name, ...args);
+  };
+  stream.open();
+}
+
+/** @this {any} @param {unknown} path @param {unknown} [given] @returns {any} */
 function ReadStream(path, given) {
+  if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
   const options = optionsOf(given);
-  const { start, end = Infinity, encoding, highWaterMark = 64 * 1024 } = options;
-  this.bytesRead = 0;
-  const read = (/** @type {number} */ size) => {
-    const offset = (start ?? 0) + this.bytesRead;
-    const chunk = new Uint8Array(Math.max(Math.min(size, end + 1 - offset), 0));
-    const position = start === undefined ? null : offset;
-    fs.read(this.fd, chunk, { position }, (/** @type {Error} */ error, count = 0) => {
-      this.bytesRead += count;
-      if (error) this.destroy(error);
-      else this.push(count === 0 ? null : asBuffer(chunk.subarray(0, count)));
-    });
-  };
-  Readable.call(this, { highWaterMark, encoding, read, ...attachFile(this, path, options, 'r') });
+  const base = attachFile(this, path, options, 'read');
+  const { start = 0, end = Infinity, encoding, fd } = options;
+  if (end !== Infinity && checkInteger(end, 'end', 0) < start)
+    throw outOfRange('start', `<= "end" (here: ${end})`, start);
+  Object.assign(this, { end, bytesRead: 0 });
+  Readable.call(/** @type {any} */ (this), { ...base, encoding, highWaterMark: base.highWaterMark ?? 64 * 1024 });
+  if (fd?.constructor.use) Reflect.set(this, IO, ioOfHandle(fd, this));
 }
 
-/** @this {any} @param {unknown} path @param {unknown} [given] */
+/** @this {any} @param {unknown} path @param {unknown} [given] @returns {any} */
 function WriteStream(path, given) {
+  if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
   const options = optionsOf(given);
-  const { start, encoding, highWaterMark } = options;
-  this.bytesWritten = 0;
-  /** @param {Uint8Array} chunk @param {string} _encoding @param {Done} done */
-  const write = (chunk, _encoding, done) => {
-    const position = start === undefined ? null : start + this.bytesWritten;
-    fs.write(this.fd, chunk, { position }, (/** @type {Error} */ error, count = 0) => {
-      this.bytesWritten += count;
-      done(error);
-    });
-  };
-  Writable.call(this, {
-    highWaterMark,
-    defaultEncoding: encoding ?? 'utf8',
-    write,
-    ...attachFile(this, path, options, 'w'),
-  });
+  const base = attachFile(this, path, options, 'write');
+  Object.assign(this, { bytesWritten: 0, flush: checkType(options.flush ?? false, 'options.flush', 'boolean') });
+  if (options.fd?.constructor.use || !Reflect.get(this, IO).writev) Object.assign(this, { _writev: null });
+  Writable.call(/** @type {any} */ (this), { ...base, defaultEncoding: options.encoding ?? 'utf8' });
+  if (options.fd?.constructor.use) Reflect.set(this, IO, ioOfHandle(options.fd, this));
 }
 
-/** @param {'destroy' | 'end'} method */
-function closeBy(method) {
-  return /** @this {any} */ function close(/** @type {(() => void) | undefined} */ callback) {
-    if (callback) this.once('close', callback);
-    this[method]();
+/** @param {any} stream @param {Done} done @returns {Done} */
+function afterWrite(stream, done) {
+  return (error, count = 0) => {
+    stream.bytesWritten += count;
+    if (stream.pos !== undefined) stream.pos += count;
+    done(error);
   };
 }
+
+/** @type {ThisType<any> & Record<string, any>} */
+const reading = {
+  /** @param {number} size */
+  _read(size) {
+    const length = Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead));
+    if (length <= 0) return void this.push(null);
+    const chunk = asBuffer(new Uint8Array(length));
+    this[IO].read(this.fd, chunk, 0, length, this.pos, (/** @type {Error} */ error, count = 0) => {
+      if (error) return void (this.autoClose ? this.destroy(error) : this.emit('error', error));
+      this.bytesRead += count;
+      if (this.pos !== undefined) this.pos += count;
+      // A short chunk is copied, so that it does not keep the whole buffer alive.
+      this.push(count === 0 ? null : count === length ? chunk : asBuffer(new Uint8Array(chunk.subarray(0, count))));
+    });
+  },
+
+  /** @param {() => void} [callback] */
+  close(callback) {
+    if (callback) finished(this, callback);
+    this.destroy();
+  },
+};
+
+/** @type {ThisType<any> & Record<string, any>} */
+const writing = {
+  /** @param {Uint8Array} chunk @param {string} _encoding @param {Done} done */
+  _write(chunk, _encoding, done) {
+    if (this[IO].write) this[IO].write(this.fd, chunk, 0, chunk.length, this.pos, afterWrite(this, done));
+    else this._writev([{ chunk }], done);
+  },
+
+  /** @param {{chunk: Uint8Array}[]} queued @param {Done} done */
+  _writev(queued, done) {
+    this[IO].writev(
+      this.fd,
+      queued.map(({ chunk }) => chunk),
+      this.pos,
+      afterWrite(this, done),
+    );
+  },
+
+  /** @param {() => void} [callback] */
+  close(callback) {
+    if (callback && this.closed) nextTick(callback);
+    else if (callback) this.once('close', callback);
+    if (!this.autoClose) this.once('finish', () => this.destroy());
+    this.end();
+  },
+
+  destroySoon: Writable.prototype.end,
+};
 
 inherits(ReadStream, Readable);
 inherits(WriteStream, Writable);
-ReadStream.prototype.close = closeBy('destroy');
-WriteStream.prototype.close = closeBy('end');
+Object.assign(Object.defineProperties(ReadStream.prototype, Object.getOwnPropertyDescriptors(shared)), reading);
+Object.assign(Object.defineProperties(WriteStream.prototype, Object.getOwnPropertyDescriptors(shared)), writing);
+
+// Not arrows, since scripts also call them with `new`.
+/** @param {unknown} path @param {unknown} [options] */
+function createReadStream(path, options) {
+  return ReadStream(path, options);
+}
+
+/** @param {unknown} path @param {unknown} [options] */
+function createWriteStream(path, options) {
+  return WriteStream(path, options);
+}
 
 module.exports = {
   ReadStream,
   WriteStream,
-  /** @param {unknown} path @param {unknown} [options] */
-  createReadStream: (path, options) => new ReadStream(path, options),
-  /** @param {unknown} path @param {unknown} [options] */
-  createWriteStream: (path, options) => new WriteStream(path, options),
+  FileReadStream: ReadStream,
+  FileWriteStream: WriteStream,
+  createReadStream,
+  createWriteStream,
 };

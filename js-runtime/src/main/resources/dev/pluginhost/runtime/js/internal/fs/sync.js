@@ -3,9 +3,12 @@ const path = require('../../node/path.js');
 const {
   absolute,
   asFileError,
+  encodedName,
+  isUtf8,
   optionsOf,
   orStandardStream,
   parseMode,
+  parseTime,
   pathText,
   withPath,
   withPaths,
@@ -59,9 +62,9 @@ function readToEnd(fd) {
 /** @param {PathLike | number} given @param {unknown} [options] @returns {any} */
 function readFileSync(given, options) {
   const file = orStandardStream(given);
-  const { encoding: name, flag = 'r' } = optionsOf(options);
+  const { encoding: name, flag } = optionsOf(options);
   if (typeof file === 'number') return buffers().bufferOrText(readToEnd(file), name);
-  if (flag !== 'r') descriptors.closeSync(descriptors.openSync(file, flag));
+  if (flag && flag !== 'r') descriptors.closeSync(descriptors.openSync(file, flag));
   try {
     if (name === 'utf8' || name === 'utf-8') return withPath('open', file, (target) => files.readText(target));
     return buffers().bufferOrText(
@@ -69,6 +72,8 @@ function readFileSync(given, options) {
       name,
     );
   } catch (error) {
+    if (error.code === 'ERR_FS_FILE_TOO_LARGE')
+      throw require('../errors.js').codedError(error.code, error.message, RangeError);
     throw error.code === 'EISDIR' ? asFileError(error, 'read') : error;
   }
 }
@@ -76,15 +81,14 @@ function readFileSync(given, options) {
 /** @param {PathLike | number} given @param {unknown} data @param {unknown} [options] */
 function writeFileSync(given, data, options) {
   const file = orStandardStream(given);
-  const { encoding: name, flag = 'w', mode = 0o666, flush } = optionsOf(options);
+  const { encoding: name, flag, mode, flush } = optionsOf(options);
   if (typeof file === 'number') {
     descriptors.writeSync(file, encoding().toBytes(data, name));
     return;
   }
-  const content =
-    typeof data === 'string' && (!name || name === 'utf8' || name === 'utf-8') ? data : encoding().toBytes(data, name);
+  const content = typeof data === 'string' && isUtf8(name) ? data : encoding().toBytes(data, name);
   withPath('open', file, (target) => {
-    const opened = files.open(target, parseFlags(flag), parseMode(mode));
+    const opened = files.open(target, parseFlags(flag || 'w'), parseMode(mode ?? 0o666));
     try {
       if (typeof content === 'string') opened.writeText(content);
       else opened.write(content, -1);
@@ -97,7 +101,8 @@ function writeFileSync(given, data, options) {
 
 /** @param {PathLike | number} file @param {unknown} data @param {unknown} [options] */
 function appendFileSync(file, data, options) {
-  writeFileSync(file, data, { flag: 'a', ...optionsOf(options) });
+  const given = optionsOf(options);
+  writeFileSync(file, data, { ...given, flag: given.flag || 'a' });
 }
 
 /** @param {string} target @param {number} mode @returns {string | undefined} the first directory that it made */
@@ -124,32 +129,42 @@ function mkdirSync(directory, options) {
   });
 }
 
-/** @param {PathLike} prefix */
-function mkdtempSync(prefix) {
+/** @param {PathLike} prefix @param {unknown} [options] @returns {string} */
+function mkdtempSync(prefix, options) {
   const directory = pathText(prefix) + binding('crypto').uuid().slice(0, 6);
   withPath('mkdtemp', directory, (target) => files.mkdir(target, 0o700));
-  return directory;
+  return encodedName(directory, options);
 }
 
 /** @param {PathLike} directory @param {unknown} [options] @returns {any[]} */
 function readdirSync(directory, options) {
-  const { withFileTypes } = optionsOf(options);
+  const { withFileTypes, encoding: name } = optionsOf(options);
   return withPath('scandir', directory, (target) => {
     const names = files.list(target).split('/').slice(0, -1);
+    const shown = isUtf8(name) ? names : names.map((each) => encodedName(each, name));
     return withFileTypes
-      ? files.kinds(target, names).map((kind, i) => new Dirent(names[i], kind, pathText(directory)))
-      : names;
+      ? files.kinds(target, names).map((kind, i) => new Dirent(shown[i], kind, pathText(directory)))
+      : shown;
   });
 }
 
-/** @param {PathLike} file */
-function realpathSync(file) {
-  return withPath('realpath', file || '.', (target) => files.realpath(target));
+/** @param {PathLike} file @param {unknown} [options] @returns {string} */
+function realpathSync(file, options) {
+  return encodedName(
+    withPath('realpath', file || '.', (target) => files.realpath(target)),
+    options,
+  );
 }
-realpathSync.native = realpathSync;
 
-/** @param {PathLike} file @param {number} [length] */
+/** @param {PathLike | number} file @param {number} [length] */
 function truncateSync(file, length) {
+  if (typeof file === 'number') {
+    const advice =
+      'Using fs.truncate with a file descriptor is deprecated. Please use fs.ftruncate with a file descriptor instead.';
+    require('../deprecations.js').warnOnce(advice, 'DEP0081');
+    descriptors.ftruncateSync(file, length);
+    return;
+  }
   const fd = descriptors.openSync(file, 'r+');
   try {
     descriptors.ftruncateSync(fd, length);
@@ -171,17 +186,20 @@ function chownFunction(follow) {
 
 /** @param {boolean} follow */
 function utimesFunction(follow) {
-  const millis = (/** @type {unknown} */ time) => (time instanceof Date ? time.getTime() : Number(time) * 1000);
+  const millis = (/** @type {unknown} */ time) => parseTime(time) * 1000;
   /** @param {PathLike} file @param {unknown} accessed @param {unknown} modified */
   return (file, accessed, modified) =>
     void withPath('utime', file, (target) => files.utimes(target, millis(accessed), millis(modified), follow));
 }
 
-/** @param {PathLike} file */
-function statfsSync(file) {
+/** @param {PathLike} file @param {{bigint?: boolean}} [options] */
+function statfsSync(file, options) {
   const [bsize, ...sizes] = withPath('statfs', file, (target) => files.space(target));
   const [blocks, bfree, bavail] = sizes.map((bytes) => Math.floor(bytes / bsize));
-  return { type: 0, bsize, blocks, bfree, bavail, files: 0, ffree: 0 };
+  const space = { type: 0, bsize, blocks, bfree, bavail, files: 0, ffree: 0 };
+  return options?.bigint
+    ? Object.fromEntries(Object.entries(space).map(([name, count]) => [name, BigInt(count)]))
+    : space;
 }
 
 /** @param {(file: string, ...rest: any[]) => void} operation */
@@ -212,13 +230,17 @@ module.exports = {
   fchownSync: byDescriptor(chownFunction(true)),
   futimesSync: byDescriptor(utimesFunction(true)),
   /** @param {PathLike} file @param {number} [mode] */
-  accessSync: (file, mode = 0) => void withPath('access', file, (target) => files.access(target, mode)),
+  accessSync: (file, mode) => void withPath('access', file, (target) => files.access(target, mode ?? 0)),
   /** @param {PathLike} directory */
   rmdirSync: (directory) => void withPath('rmdir', directory, (target) => files.rmdir(target)),
   /** @param {PathLike} file */
   unlinkSync: (file) => void withPath('unlink', file, (target) => files.unlink(target)),
-  /** @param {PathLike} file */
-  readlinkSync: (file) => withPath('readlink', file, (target) => files.readlink(target)),
+  /** @param {PathLike} file @param {unknown} [options] @returns {string} */
+  readlinkSync: (file, options) =>
+    encodedName(
+      withPath('readlink', file, (target) => files.readlink(target)),
+      options,
+    ),
   /** @param {PathLike} from @param {PathLike} to */
   renameSync: (from, to) => withPaths('rename', from, to, (source, target) => files.rename(source, target)),
   /** @param {PathLike} from @param {PathLike} to */

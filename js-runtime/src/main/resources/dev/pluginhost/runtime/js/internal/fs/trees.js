@@ -1,7 +1,7 @@
 // The operations of node:fs on whole directory trees.
 const fs = require('./sync.js');
 const path = require('../../node/path.js');
-const { optionsOf, pathText } = require('./calls.js');
+const { pathText } = require('./calls.js');
 const { codedError } = require('../errors.js');
 const { PAUSE, finish, finishInTurns, nextTurn } = require('../steps.js');
 
@@ -126,7 +126,12 @@ function* copySteps(from, to, options) {
 /** @param {PathLike} from @param {PathLike} to @param {Record<string, any>} [options] */
 function cpSync(from, to, options = {}) {
   const steps = copySteps(pathText(from), pathText(to), options);
-  for (let step = steps.next(); !step.done;) step = steps.next(!options.filter || options.filter(...step.value));
+  for (let step = steps.next(); !step.done;) {
+    const wanted = !options.filter || options.filter(...step.value);
+    if (wanted instanceof Promise)
+      throw codedError('ERR_INVALID_RETURN_VALUE', 'The filter of cpSync must not be asynchronous', TypeError);
+    step = steps.next(wanted);
+  }
 }
 
 /** @param {PathLike} from @param {PathLike} to @param {Record<string, any>} [options] */
@@ -138,47 +143,13 @@ async function cp(from, to, options = {}) {
   }
 }
 
-class Dir {
-  #entries;
-
-  /** @param {PathLike} directory @param {unknown} [options] */
-  constructor(directory, options) {
-    this.path = pathText(directory);
-    const { recursive } = optionsOf(options);
-    const entries = recursive ? descendantsSync(directory, true) : fs.readdirSync(directory, { withFileTypes: true });
-    this.#entries = entries.values();
-  }
-
-  /** @returns {Dirent | null} */
-  readSync() {
-    return this.#entries.next().value ?? null;
-  }
-
-  closeSync() {
-    this.#entries = [].values();
-  }
-
-  /** @param {(error: null, entry: Dirent | null) => void} [callback] */
-  async read(callback) {
-    const entry = this.readSync();
-    if (callback) setImmediate(callback, null, entry);
-    return entry;
-  }
-
-  /** @param {(error: null) => void} [callback] */
-  async close(callback) {
-    this.closeSync();
-    if (callback) setImmediate(callback, null);
-  }
-
-  async *[Symbol.asyncIterator]() {
-    yield* this.#entries;
-  }
+/** The deprecated form of `rm`, which removes only a folder. @param {PathLike} directory */
+function rmdirTree(directory) {
+  const advice =
+    'In future versions of Node.js, fs.rmdir(path, { recursive: true }) will be removed. Use fs.rm(path, { recursive: true }) instead';
+  require('../deprecations.js').warnOnce(advice, 'DEP0147');
+  if (fs.lstatSync(directory)?.isDirectory()) rmSync(directory, { recursive: true });
+  else fs.rmdirSync(directory);
 }
 
-/** @param {PathLike} directory @param {unknown} [options] */
-function opendirSync(directory, options) {
-  return new Dir(directory, options);
-}
-
-module.exports = { Dir, cp, cpSync, descendants, descendantsSync, opendirSync, rm, rmSync };
+module.exports = { cp, cpSync, descendants, descendantsSync, rm, rmSync, rmdirTree };

@@ -1,4 +1,5 @@
 const sync = require('../../internal/fs/operations.js');
+const { checkArguments } = require('../../internal/fs/signatures.js');
 const { lazyExports } = require('../../internal/lazy.js');
 const { later } = require('../../internal/loop.js');
 
@@ -6,33 +7,41 @@ const { later } = require('../../internal/loop.js');
 const promises = {
   constants: require('../../internal/fs/constants.js'),
   ...require('../../internal/fs/contents.js'),
-  ...lazyExports(() => require('../../internal/fs/trees.js'), 'cp', 'rm'),
   ...lazyExports(() => require('../../internal/fs/glob.js'), 'glob'),
-  ...lazyExports(() => require('../../internal/fs/file-handle.js'), 'open'),
+  /** @param {string} file @param {object} [options] */
+  watch: (file, options) => require('../../internal/fs/watch.js').changes(file, options),
 };
+
+const trees = () => require('../../internal/fs/trees.js');
+
+/** @param {string} name @param {(...args: any[]) => unknown} start */
+function define(name, start) {
+  promises[name] = async (/** @type {unknown[]} */ ...args) => {
+    checkArguments(name, args);
+    return await start(...args);
+  };
+}
 
 const PLAIN =
   'access chmod chown copyFile lchown link lstat lutimes mkdir mkdtemp opendir readlink realpath rename rmdir stat statfs symlink truncate unlink utimes';
 for (const name of PLAIN.split(' ')) {
   const operation = Reflect.get(sync, `${name}Sync`);
-  promises[name] = (/** @type {unknown[]} */ ...args) => later(() => operation(...args));
+  define(name, (...args) => later(() => operation(...args)));
 }
 
-/** @param {string} directory @param {any} [options] */
-promises.readdir = (directory, options) =>
+define('lchmod', () => {
+  throw require('../../internal/errors.js').codedError(
+    'ERR_METHOD_NOT_IMPLEMENTED',
+    'The lchmod() method is not implemented',
+  );
+});
+define('cp', (from, to, options) => trees().cp(from, to, options));
+define('rm', (target, options) => trees().rm(target, options));
+define('open', (file, flags, mode) => require('../../internal/fs/file-handle.js').open(file, flags, mode));
+define('readdir', (directory, options) =>
   options?.recursive
-    ? require('../../internal/fs/trees.js').descendants(directory, options.withFileTypes)
-    : later(() => sync.readdirSync(directory, options));
-
-/** @param {string} file @param {{signal?: AbortSignal}} [options] */
-promises.watch = async function* watch(file, options = {}) {
-  const watcher = require('../../internal/fs/watch.js').watch(file, options);
-  try {
-    for await (const [eventType, filename] of require('../events.js').on(watcher, 'change', options))
-      yield { eventType, filename };
-  } finally {
-    watcher.close();
-  }
-};
+    ? trees().descendants(directory, options.withFileTypes)
+    : later(() => sync.readdirSync(directory, options)),
+);
 
 module.exports = promises;

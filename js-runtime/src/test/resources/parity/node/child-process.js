@@ -59,3 +59,14 @@ show(await promisify(execFile)('no-such-program').catch((error) => error.code));
 show(await promisify(execFile)('sleep', ['60'], { timeout: 50 }).catch((error) => [error.killed, error.signal]));
 show(await promisify(execFile)('sleep', ['60'], { signal: AbortSignal.timeout(20) }).catch((error) => error.name));
 show(await promisify(execFile)('yes', { maxBuffer: 4 }).catch((error) => [error.code, error.stdout]));
+
+// A listener of exec's output gets text, and a stream that two children write to outlives the first.
+const talking = exec('echo hi');
+console.log(typeof (await once(talking.stdout, 'data'))[0]);
+const collector = spawn('cat');
+for (const word of ['one', 'two']) {
+  const writer = spawn('echo', [word], { stdio: ['ignore', collector.stdin, 'ignore'] });
+  await once(writer, 'close');
+}
+collector.stdin.end();
+console.log(JSON.stringify(await text(collector.stdout)));

@@ -31,13 +31,14 @@ function outputOf(child, descriptor) {
 
 /** @param {Child} child */
 function inputOf(child) {
-  return new (streams().Writable)({
+  const writable = new (streams().Writable)({
     write: (chunk, _, done) => whenSettled(held(child.write(chunk)), () => done(), done),
     destroy(error, done) {
       child.closePipe(0);
       done(error);
     },
   });
+  return Object.assign(writable, { readable: false });
 }
 
 class ChildProcess extends EventEmitter {
@@ -81,8 +82,7 @@ class ChildProcess extends EventEmitter {
     const stdio = started.stdio.map((/** @type {any} */ entry, index) => {
       const pipe = () => (index === 0 ? inputOf(child) : outputOf(child, index));
       if (started.isPiped(index)) return pipe();
-      if (typeof entry === 'object' && entry.fd == null)
-        (index === 0 ? entry : pipe()).pipe(index === 0 ? pipe() : entry);
+      if (typeof entry === 'object' && entry.fd == null) this.#join(entry, pipe(), index);
       return null;
     });
     this.#hold.setActive(true);
@@ -97,6 +97,19 @@ class ChildProcess extends EventEmitter {
       (error) => this.emit('error', error),
     );
     return stdio;
+  }
+
+  /**
+   * Stands in for sharing a descriptor with a stream of the script's, which outlives the child.
+   * @param {any} shared
+   * @param {any} pipe
+   * @param {number} index
+   */
+  #join(shared, pipe, index) {
+    if (index > 0) return void pipe.pipe(shared, { end: false });
+    // A child need not read all of its input.
+    shared.pipe(pipe.on('error', () => {}));
+    this.once('exit', () => shared.unpipe(pipe));
   }
 
   /** @param {import('./spawn.js').Launch} launch @param {Error & {errno: number}} error */

@@ -6,17 +6,8 @@ const buffers = () => require('../internal/as-buffer.js');
 const errors = () => require('../internal/errors.js');
 const DEFAULT_MAX_BUFFER = 1024 * 1024;
 
-/**
- * Sorts the optional arguments, which may each be left out.
- * @param {any[]} rest
- */
-function sortArguments(rest) {
-  /** @type {Record<string, any>} */
-  const options = rest.find((each) => typeof each === 'object' && each !== null && !Array.isArray(each)) ?? {};
-  /** @type {string[]} */
-  const args = rest.find(Array.isArray)?.map(String) ?? [];
-  return { args, options, callback: rest.find((each) => typeof each === 'function') };
-}
+/** @param {unknown} file @param {unknown[]} rest */
+const sortArguments = (file, rest) => require('../internal/child-arguments.js').sortArguments(file, rest);
 
 /**
  * @param {string} file
@@ -43,13 +34,13 @@ function launchOf(file, args, { shell, stdio = 'pipe', cwd, env, detached, windo
 
 /** @param {string} file @param {unknown[]} rest */
 function spawn(file, ...rest) {
-  const { args, options } = sortArguments(rest);
+  const { args, options } = sortArguments(file, rest);
   return new (require('../internal/child-process.js').ChildProcess)(launchOf(file, args, options), options);
 }
 
 /** @param {string} file @param {unknown[]} rest @returns {Record<string, any>} */
 function spawnSync(file, ...rest) {
-  const { args, options } = sortArguments(rest);
+  const { args, options } = sortArguments(file, rest);
   const launch = launchOf(file, args, options);
   let started;
   try {
@@ -83,7 +74,7 @@ function withPipedInput(launch) {
 
 /** @param {string} file @param {unknown[]} rest */
 function execFileSync(file, ...rest) {
-  const { args, options } = sortArguments(rest);
+  const { args, options } = sortArguments(file, rest);
   const result = spawnSync(file, args, options);
   const stderr = result.stderr?.length ? String(result.stderr) : '';
   if (stderr && !options.stdio) binding('realm').write(2, stderr);
@@ -101,8 +92,14 @@ function execSync(command, options) {
 
 /** @param {string} file @param {unknown[]} rest */
 function execFile(file, ...rest) {
-  const { args, options, callback } = sortArguments(rest);
-  const { maxBuffer = DEFAULT_MAX_BUFFER, encoding: name = 'utf8', timeout, killSignal } = options;
+  const { args, options, callback } = sortArguments(file, rest);
+  const {
+    encoding: name,
+    maxBuffer,
+    timeout,
+    killSignal,
+  } = /** @type {Record<string, any>} */ ({ encoding: 'utf8', ...options });
+  const limit = maxBuffer ?? DEFAULT_MAX_BUFFER;
   const child = spawn(file, args, { ...options, stdio: 'pipe', timeout: 0 });
   const cmd = [file, ...args].join(' ');
   /** @type {Error | undefined} */
@@ -115,34 +112,44 @@ function execFile(file, ...rest) {
     child.kill(killSignal);
   }
 
-  const collected = ['stdout', 'stderr'].map((stream) => {
-    /** @type {Uint8Array[]} */
+  /** @param {'stdout' | 'stderr'} label @returns {() => string | Buffer} */
+  function collect(label) {
+    const stream = child[label];
+    /** @type {any[]} */
     const chunks = [];
     let size = 0;
-    Reflect.get(child, stream).on('data', (/** @type {unknown} */ data) => {
-      const chunk = encoding().toBytes(data);
-      chunks.push(chunk.subarray(0, Math.max(maxBuffer - size, 0)));
-      if ((size += chunk.length) <= maxBuffer) return;
+    if (encoding().isEncoding(name)) stream.setEncoding(name);
+    stream.on('data', (/** @type {string | Buffer} */ chunk) => {
+      const room = Math.max(limit - size, 0);
+      size += Buffer.byteLength(chunk, stream.readableEncoding);
+      chunks.push(size <= limit ? chunk : chunk.slice(0, room));
+      if (size <= limit) return;
       failure ??= errors().codedError(
         'ERR_CHILD_PROCESS_STDIO_MAXBUFFER',
-        `${stream} maxBuffer length exceeded`,
+        `${label} maxBuffer length exceeded`,
         RangeError,
       );
       stop();
     });
-    return chunks;
-  });
+    return () => (stream.readableEncoding ? chunks.join('') : Buffer.concat(chunks));
+  }
+
+  const collected = [collect('stdout'), collect('stderr')];
   const timer = timeout > 0 ? setTimeout(stop, timeout) : undefined;
 
   child.on('error', (error) => {
     failure ??= error;
     stop();
   });
-  child.on('close', (code, signal) => {
+  child.once('close', (code, signal) => {
     clearTimeout(timer);
-    const [stdout, stderr] = collected.map((chunks) => buffers().bufferOrText(encoding().concatBytes(chunks), name));
+    const [stdout, stderr] = collected.map((output) => output());
     if (code !== 0)
-      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
+      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), {
+        code: code < 0 ? require('./util.js').getSystemErrorName(code) : code,
+        killed: child.killed,
+        signal,
+      });
     callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);
   });
   return child;
@@ -150,7 +157,7 @@ function execFile(file, ...rest) {
 
 /** @param {string} command @param {unknown[]} rest */
 function exec(command, ...rest) {
-  const { options, callback } = sortArguments(rest);
+  const { options, callback } = sortArguments(command, rest);
   return execFile(command, { ...options, shell: options.shell || true }, callback);
 }
 
@@ -163,6 +170,7 @@ for (const start of [exec, execFile]) {
       error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
     return Object.assign(promise, { child: start(file, ...rest, settle) });
   };
+  Object.defineProperty(value, 'name', { value: start.name });
   Object.defineProperty(start, Symbol.for('nodejs.util.promisify.custom'), { value });
 }
 

@@ -17,9 +17,25 @@ class ChunkSource {
 
 /** @typedef {Uint8Array | ChunkSource | ReadableStream | null} Content */
 
+/** Whether a web stream has been read from or cancelled, which it shows by no public means. @param {any} content */
+const isDisturbed = (content) => content?._disturbed === true;
+
+/** @param {any} content */
+const isUnusable = (content) => isDisturbed(content) || content?.locked === true;
+
+/** Leaves the stream locked, as the standard has it. @param {ReadableStream} stream */
+function chunksOf(stream) {
+  const reader = stream.getReader();
+  return new ChunkSource(
+    () => reader.read().then(({ done, value }) => (done ? null : toBytes(value))),
+    () => reader.cancel(),
+  );
+}
+
 /** @param {any} init @returns {{content: Content, type?: string}} */
 function extract(init) {
   if (init == null) return { content: null };
+  if (isUnusable(init)) throw new TypeError('The stream of a body must be neither locked nor read from');
   if (init instanceof ChunkSource || typeof init.getReader === 'function') return { content: init };
   if (init instanceof ArrayBuffer || ArrayBuffer.isView(init)) return { content: toBytes(init).slice() };
   if (init[Symbol.toStringTag] === 'AsyncGeneratorFunction') return extract(init());
@@ -49,6 +65,7 @@ class Body {
   /** @type {InstanceType<typeof Headers>} */
   #headers;
   #used = false;
+  #consumed = false;
 
   /** @param {unknown} init @param {unknown} headers */
   constructor(init, headers) {
@@ -63,7 +80,8 @@ class Body {
    * @param {Body} message
    */
   static take(message) {
-    if (message.bodyUsed) throw new TypeError('Body is unusable: Body has already been read');
+    if (message.#used || isUnusable(message.#content))
+      throw new TypeError('Body is unusable: Body has already been read');
     message.#used = message.#content !== null;
     return message.#content;
   }
@@ -73,7 +91,7 @@ class Body {
    * @param {Body} message
    */
   static copy(message) {
-    if (message.bodyUsed) throw new TypeError('Body has already been consumed.');
+    if (message.#used || isUnusable(message.#content)) throw new TypeError('Body has already been consumed.');
     if (message.#content === null || message.#content instanceof Uint8Array) return message.#content;
     const [own, other] = /** @type {ReadableStream} */ (message.body).tee();
     message.#content = own;
@@ -88,18 +106,25 @@ class Body {
   get body() {
     const { pullStream, streamOf } = require('../internal/pull-stream.js');
     const content = this.#content;
+    if (this.#consumed && (content instanceof Uint8Array || content instanceof ChunkSource)) {
+      this.#content = pullStream(() => null);
+      this.#content.getReader();
+      return this.#content;
+    }
     if (content instanceof Uint8Array) return (this.#content = streamOf(() => content));
     if (content instanceof ChunkSource) return (this.#content = pullStream(content.read, content.cancel));
     return content;
   }
 
   get bodyUsed() {
-    return this.#used || (this.#content !== null && Reflect.get(this.#content, 'locked') === true);
+    return this.#used || isDisturbed(this.#content);
   }
 
   async bytes() {
     const content = Body.take(this) ?? new Uint8Array(0);
-    return content instanceof Uint8Array ? concatBytes([content]) : require('../internal/consume.js').bytes(content);
+    this.#consumed = true;
+    if (content instanceof Uint8Array) return concatBytes([content]);
+    return require('../internal/consume.js').bytes(content instanceof ChunkSource ? content : chunksOf(content));
   }
 
   async arrayBuffer() {

@@ -12,7 +12,9 @@ function normalizeName(name) {
  * @param {unknown} value
  */
 function normalizeValue(name, value) {
-  const text = String(value).trim();
+  const given = String(value);
+  // HTTP has fewer kinds of white space than `trim` knows.
+  const text = given.trim() === given ? given : given.replace(/^[\t\n\r ]+|(?<![\t\n\r ])[\t\n\r ]+$/g, '');
   if (/[\0\r\n\u0100-\uffff]/.test(text)) throw new TypeError(`The header ${name} has an invalid value`);
   return text;
 }
@@ -20,20 +22,29 @@ function normalizeValue(name, value) {
 class Headers {
   /** @type {Map<string, string[]>} */
   #values = new Map();
+  /** Kept until the next change. @type {[string, string][] | undefined} */
+  #sorted;
 
   /** @param {any} [init] */
   constructor(init) {
-    for (const [name, value] of init?.[Symbol.iterator] ? init : Object.entries(init ?? {})) this.append(name, value);
+    if (init != null && Object(init) !== init) throw new TypeError('Headers must be given as an object or as pairs');
+    for (const pair of init?.[Symbol.iterator] ? init : Object.entries(init ?? {})) {
+      const [name, value, ...more] = pair;
+      if (pair.length < 2 || more.length > 0) throw new TypeError('Each header must be a pair of a name and a value');
+      this.append(name, value);
+    }
   }
 
   /** @param {string} name @param {unknown} value */
   append(name, value) {
     const key = normalizeName(name);
     this.#values.set(key, [...(this.#values.get(key) ?? []), normalizeValue(name, value)]);
+    this.#sorted = undefined;
   }
 
   /** @param {string} name @param {unknown} value */
   set(name, value) {
+    this.#sorted = undefined;
     this.#values.set(normalizeName(name), [normalizeValue(name, value)]);
   }
 
@@ -51,18 +62,26 @@ class Headers {
   /** @param {string} name */
   delete(name) {
     this.#values.delete(normalizeName(name));
+    this.#sorted = undefined;
   }
 
   getSetCookie() {
     return [...(this.#values.get('set-cookie') ?? [])];
   }
 
-  /** @returns {Generator<[string, string]>} */
+  #pairs() {
+    return (this.#sorted ??= [...this.#values.keys()]
+      .sort()
+      .flatMap((name) =>
+        (name === 'set-cookie' ? this.getSetCookie() : [String(this.get(name))]).map(
+          (value) => /** @type {[string, string]} */ ([name, value]),
+        ),
+      ));
+  }
+
+  /** It goes by position, so it sees changes that are made meanwhile. @returns {Generator<[string, string]>} */
   *entries() {
-    for (const name of [...this.#values.keys()].sort()) {
-      for (const value of name === 'set-cookie' ? this.getSetCookie() : [this.get(name)])
-        if (value !== null) yield [name, value];
-    }
+    for (let i = 0; i < this.#pairs().length; i++) yield [...this.#pairs()[i]];
   }
 
   keys() {

@@ -4,6 +4,17 @@ const { URL } = require('./url.js');
 /** These may be given in any case. PATCH is Bun's addition. */
 const STANDARD_METHODS = ['DELETE', 'GET', 'HEAD', 'OPTIONS', 'PATCH', 'POST', 'PUT'];
 
+/** Options that mean something only in a browser, with their defaults. Libraries read them back. */
+const BROWSER_OPTIONS = {
+  cache: 'default',
+  credentials: 'same-origin',
+  integrity: '',
+  keepalive: false,
+  mode: 'cors',
+  referrer: 'about:client',
+  referrerPolicy: '',
+};
+
 class Request extends Body {
   /** @type {AbortSignal | undefined} */
   #signal;
@@ -12,8 +23,11 @@ class Request extends Body {
   constructor(input, options) {
     const init = options ?? {};
     const base = input instanceof Request ? input : undefined;
-    const body = init.body ?? (base && Body.take(base));
     const method = String(init.method ?? base?.method ?? 'GET');
+    if (!STANDARD_METHODS.includes(method)) require('../internal/http/syntax.js').validateHeaderName(method, 'Method');
+    if (![undefined, 'follow', 'error', 'manual'].includes(init.redirect ?? undefined))
+      throw new TypeError(`Invalid redirect mode: ${init.redirect}`);
+    const body = init.body ?? (base && Body.take(base));
     const bodiless = /^(get|head)$/i.test(method);
     if (bodiless && body) throw new TypeError('Request with GET/HEAD method cannot have body.');
     super(bodiless ? null : body, init.headers ?? base?.headers);
@@ -24,6 +38,10 @@ class Request extends Body {
     /** @type {string} */
     this.redirect = init.redirect ?? base?.redirect ?? 'follow';
     this.#signal = init.signal ?? base?.signal;
+    for (const name in BROWSER_OPTIONS) {
+      const value = init[name] ?? (base && Reflect.get(base, name));
+      if (value !== undefined) Reflect.set(this, name, value);
+    }
   }
 
   /** @returns {AbortSignal} */
@@ -39,5 +57,7 @@ class Request extends Body {
     return new Request(this, { body: Body.copy(this) });
   }
 }
+
+Object.assign(Request.prototype, BROWSER_OPTIONS, { destination: '', duplex: 'half' });
 
 module.exports = { Request };

@@ -15,6 +15,7 @@ class Response extends Body {
     const { status = 200, statusText = '', headers } = init ?? {};
     if (!(status >= 200 && status <= 599))
       throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
+    if (statusText && /[^\t -~\x80-\xff]/.test(statusText)) throw new TypeError('Invalid statusText');
     super(BODILESS_STATUSES.includes(status) ? null : body, headers);
     this.status = status;
     this.statusText = statusText;
@@ -29,6 +30,8 @@ class Response extends Body {
 
   /** @param {unknown} url */
   static redirect(url, status = 302) {
+    if (![301, 302, 303, 307, 308].includes(status))
+      throw new RangeError(`Invalid status code for a redirect: ${status}`);
     return new Response(null, { status, headers: { location: String(url) } });
   }
 

@@ -3,18 +3,7 @@ const { codedError } = require('../internal/errors.js');
 
 const text = binding('text');
 
-/**
- * The labels that the Encoding Standard reads differently from Java.
- * @type {Record<string, string>}
- */
-const CHARSETS = {
-  utf8: 'utf-8',
-  'utf-16': 'utf-16le',
-  latin1: 'windows-1252',
-  ascii: 'windows-1252',
-  'us-ascii': 'windows-1252',
-  'iso-8859-1': 'windows-1252',
-};
+const UTF_8 = { name: 'utf-8', charset: 'utf-8' };
 
 class TextEncoder {
   get encoding() {
@@ -40,21 +29,22 @@ class TextDecoder {
   #decoder;
   #midStream = false;
 
-  /** @param {string} [label] @param {{fatal?: boolean, ignoreBOM?: boolean}} [options] */
-  constructor(label = 'utf-8', { fatal = false, ignoreBOM = false } = {}) {
-    const name = String(label).trim().toLowerCase();
-    this.encoding = CHARSETS[name] ?? name;
-    this.fatal = Boolean(fatal);
-    this.ignoreBOM = Boolean(ignoreBOM);
-    try {
-      this.#decoder = text.decoder(this.encoding, this.fatal);
-    } catch {
-      throw codedError('ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`, RangeError);
-    }
+  /** @param {string} [label] @param {{fatal?: boolean, ignoreBOM?: boolean} | null} [options] */
+  constructor(label = 'utf-8', options) {
+    const known =
+      label === 'utf-8' || label === 'utf8'
+        ? UTF_8
+        : require('../internal/encoding-labels.js').encodingOf(String(label));
+    if (!known) throw codedError('ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`, RangeError);
+    this.encoding = known.name;
+    this.fatal = Boolean(options?.fatal);
+    this.ignoreBOM = Boolean(options?.ignoreBOM);
+    this.#decoder = text.decoder(known.charset, this.fatal);
   }
 
-  /** @param {ArrayBufferView | ArrayBufferLike} [input] @param {{stream?: boolean}} [options] */
-  decode(input = new Uint8Array(0), { stream = false } = {}) {
+  /** @param {ArrayBufferView | ArrayBufferLike} [input] @param {{stream?: boolean} | null} [options] */
+  decode(input = new Uint8Array(0), options) {
+    const stream = Boolean(options?.stream);
     const bytes = toBytes(input);
     const atStart = !this.#midStream;
     try {

@@ -43,11 +43,13 @@ class TextDecoderStream extends streams.TransformStream {
     const decoder = new TextDecoder(label, options);
     super(
       transformer(
-        (chunk) => decoder.decode(chunk, { stream: true }),
+        (chunk) => decoder.decode(toBytes(chunk), { stream: true }),
         () => decoder.decode(),
       ),
     );
     this.encoding = decoder.encoding;
+    this.fatal = decoder.fatal;
+    this.ignoreBOM = decoder.ignoreBOM;
   }
 }
 

@@ -34,6 +34,9 @@ record ImageBuilder(Jdk jdk, Image image) {
   /** An older JVM uses an archive only with the jar at the path where it was made. */
   private static final int FIRST_TO_RELOCATE_ARCHIVES = 21;
 
+  /** From this one on, the archive is an ahead-of-time cache, whose classes are linked too. */
+  private static final int FIRST_WITH_AOT_CACHE = 25;
+
   void build(Path jar) throws IOException, InterruptedException {
     Files.createDirectories(image.folder());
     linkRuntime();
@@ -77,7 +80,13 @@ record ImageBuilder(Jdk jdk, Image image) {
 
   private void archiveHostClasses() throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(Program.argumentsFor(image.jar()));
-    arguments.add(0, "-XX:ArchiveClassesAtExit=" + image.classArchive());
+    if (jdk.feature() >= FIRST_WITH_AOT_CACHE) {
+      arguments.add(0, "-XX:AOTCacheOutput=" + image.classArchive());
+      // That would be machine code, for the processor of whoever builds the package.
+      arguments.addAll(0, List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"));
+    } else {
+      arguments.add(0, "-XX:ArchiveClassesAtExit=" + image.classArchive());
+    }
     arguments.add("rehearse");
     jdk.run(image.runtime(), "java", arguments);
     if (!Files.exists(image.classArchive())) {

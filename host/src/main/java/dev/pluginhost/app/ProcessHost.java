@@ -34,6 +34,7 @@ public final class ProcessHost {
                 }));
     host.get(Scheduler.class)
         .schedule(SETTLING_TIME, () -> host.get(Executor.class).execute(HeapSizing::fit));
+    HeapSizing.shrinkWhenIdle(host.get(Scheduler.class), host.get(Executor.class));
     return host;
   }
 }

@@ -24,6 +24,7 @@ import dev.pluginhost.upstream.oauth.LoginCommands;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -79,7 +80,10 @@ public final class PluginHostCommand implements Shell.Holder {
 
   /** Runs one command line, and returns its exit code. */
   public static int run(Shell shell, String... args) {
-    int exitCode = parser(shell, args).execute(args);
+    int exitCode =
+        List.of(args).equals(ServeCommand.ON_DEMAND)
+            ? serveOnDemand(shell)
+            : parser(shell, args).execute(args);
     shell.out().flush();
     shell.err().flush();
     return exitCode;
@@ -128,7 +132,15 @@ public final class PluginHostCommand implements Shell.Holder {
     return CommandException.USAGE;
   }
 
-  private static int report(Exception failure, Shell shell) throws Exception {
+  private static int serveOnDemand(Shell shell) {
+    try {
+      return ServeCommand.onDemand(shell);
+    } catch (IOException | RuntimeException e) {
+      return report(e, shell);
+    }
+  }
+
+  private static int report(Exception failure, Shell shell) {
     if (!(failure instanceof CommandException
         || failure instanceof IOException
         || failure instanceof UncheckedIOException
@@ -136,7 +148,8 @@ public final class PluginHostCommand implements Shell.Holder {
         || failure instanceof StartException
         || failure instanceof ProjectException
         || failure instanceof ConfigException)) {
-      throw failure;
+      failure.printStackTrace(shell.err());
+      return CommandException.FAILED;
     }
     shell.note(HostIdentity.NAME + ": " + Text.of(failure));
     if (failure instanceof LoginCommands.AmbiguousNameException) {

@@ -5,16 +5,25 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.demo.SampleHome;
 import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.protocol.message.Revisions;
+import dev.pluginhost.serve.endpoint.LinkEndpoint;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +38,9 @@ final class RehearseCommand implements Callable<Integer> {
 
   private static final int MAX_LOOKS = 1200;
 
+  private static final Duration ANSWER_WITHIN = Duration.ofMinutes(1);
+  private static final int END_OF_HEAD = 0x0D0A0D0A;
+
   @Spec private @Nullable CommandSpec command;
 
   @Override
@@ -38,14 +50,15 @@ final class RehearseCommand implements Callable<Integer> {
       home.configure(Json.object().set("mcp", Json.object().set("todo", home.serverEntry())));
       Shell shell = new Shell(home.environment(), Optional.empty(), users.out(), users.err());
       CompletableFuture<Integer> served =
-          CompletableFuture.supplyAsync(() -> PluginHostCommand.run(shell, "serve", "--port", "0"));
+          CompletableFuture.supplyAsync(
+              () -> PluginHostCommand.run(shell, "serve", "--on-demand", "--port", "0"));
       for (int looks = 0; !served.isDone(); looks++) {
         if (looks == MAX_LOOKS) {
           throw new CommandException(CommandException.FAILED, "The rehearsal found no host");
         }
         Optional<HostClient> host = HostClient.find(shell.environment(), shell.token());
         if (host.isPresent()) {
-          converse(host.get());
+          converse(host.get(), shell);
           break;
         }
         Thread.sleep(50);
@@ -54,7 +67,7 @@ final class RehearseCommand implements Callable<Integer> {
     }
   }
 
-  private static void converse(HostClient host) throws IOException {
+  private static void converse(HostClient host, Shell shell) throws IOException {
     try {
       ObjectNode greeting = Json.object().put("protocolVersion", Revisions.LATEST);
       Map<String, String> session =
@@ -66,8 +79,48 @@ final class RehearseCommand implements Callable<Integer> {
         throw new CommandException(CommandException.FAILED, "The rehearsal failed: " + answer);
       }
       host.stream("/mcp", session).disconnect();
+      converseAsRelay(host, shell);
     } finally {
       host.post("/api/stop", Json.object());
+    }
+  }
+
+  /** What {@code attach.mjs} does, which needs a Node that this machine may lack. */
+  private static void converseAsRelay(HostClient host, Shell shell) throws IOException {
+    Path folder = shell.environment().directory();
+    ObjectNode environment = Json.object().put("directory", folder.toString());
+    environment.set("variables", PlainJson.tree(shell.environment().variables()));
+    String upgrade =
+        """
+        GET /api/link?ambient=true&agent=other&directory=%s&environment=%s&session=%s HTTP/1.1\r
+        Host: localhost\r
+        Authorization: Bearer %s\r
+        Connection: upgrade\r
+        Upgrade: %s\r
+        \r
+        """
+            .formatted(
+                HostClient.segment(folder.toString()),
+                host.post("/api/environment", environment).path("id").asText(),
+                UUID.randomUUID(),
+                shell.token().value(),
+                LinkEndpoint.PROTOCOL);
+    try (Socket socket = new Socket(host.host().address(), host.host().port())) {
+      socket.setSoTimeout((int) ANSWER_WITHIN.toMillis());
+      DataOutputStream out = new DataOutputStream(socket.getOutputStream());
+      DataInputStream in = new DataInputStream(socket.getInputStream());
+      out.writeBytes(upgrade);
+      for (int lastBytes = 0; lastBytes != END_OF_HEAD; ) {
+        lastBytes = lastBytes << 8 | in.readUnsignedByte();
+      }
+      int number = 0;
+      for (String method : List.of("initialize", "tools/list", "tools/call")) {
+        byte[] line = Json.bytes(JsonRpc.request(1, method, Json.object().put("name", "todo_pid")));
+        out.writeInt(line.length);
+        out.writeInt(++number);
+        out.write(line);
+        in.skipNBytes(in.readInt() + (long) Integer.BYTES);
+      }
     }
   }
 

@@ -27,6 +27,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -43,6 +44,9 @@ import picocli.CommandLine.Spec;
 @Command(description = "Run the host.")
 final class ServeCommand implements Callable<Integer> {
   private static final Logger log = MaskedLogger.of(ServeCommand.class);
+
+  /** The words with which an agent starts the host, and then waits for it. */
+  static final List<String> ON_DEMAND = List.of("serve", "--on-demand");
 
   @Spec private @Nullable CommandSpec command;
 
@@ -88,7 +92,17 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Shell shell = Shell.of(requireNonNull(command));
+    return call(Shell.of(requireNonNull(command)));
+  }
+
+  /** Exactly {@link #ON_DEMAND}, without the parser, which would take a fifth of the start. */
+  static int onDemand(Shell shell) throws IOException {
+    ServeCommand serve = new ServeCommand();
+    serve.onDemand = true;
+    return serve.call(shell);
+  }
+
+  private int call(Shell shell) throws IOException {
     if (onDemand) {
       serveOnDemand(shell);
       return 0;

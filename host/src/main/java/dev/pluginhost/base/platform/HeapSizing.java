@@ -2,9 +2,11 @@ package dev.pluginhost.base.platform;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.VMOption;
+import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.masking.MaskedLogger;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 
 /**
@@ -19,7 +21,30 @@ public final class HeapSizing {
 
   private static final Duration IDLE_COLLECTION = Duration.ofMinutes(5);
 
+  private static final Duration LOOK_EVERY = Duration.ofSeconds(30);
+
+  /** More than watching files and checking servers leaves between two looks. */
+  private static final long IDLE_GARBAGE_BYTES = 8 << 20;
+
   private HeapSizing() {}
+
+  /** The serial collector shrinks a heap only in a full collection, which an idle JVM never has. */
+  public static void shrinkWhenIdle(Scheduler scheduler, Executor executor) {
+    look(scheduler, executor, Runtime.getRuntime().totalMemory(), 0);
+  }
+
+  private static void look(Scheduler scheduler, Executor executor, long fitted, long usedBefore) {
+    Runtime jvm = Runtime.getRuntime();
+    long used = jvm.totalMemory() - jvm.freeMemory();
+    boolean shrinks =
+        jvm.totalMemory() > fitted * 3 / 2 && Math.abs(used - usedBefore) < IDLE_GARBAGE_BYTES;
+    if (shrinks) {
+      System.gc();
+    }
+    long size = shrinks ? jvm.totalMemory() : Math.min(fitted, jvm.totalMemory());
+    scheduler.schedule(
+        LOOK_EVERY, () -> executor.execute(() -> look(scheduler, executor, size, used)));
+  }
 
   /** Shrinks the heap to fit the host, unless somebody has chosen its size or its collector. */
   public static void fit() {

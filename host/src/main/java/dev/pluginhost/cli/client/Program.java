@@ -26,7 +26,14 @@ public record Program(Path java, List<String> arguments) {
           "-XX:-UseZGC",
           "-XX:-UseShenandoahGC",
           "-XX:-UsePerfData",
-          "-Xms32m",
+          "-Xms24m",
+          "-XX:NewSize=4m",
+          // An agent makes a few hundred calls, most of which would otherwise be interpreted.
+          "-XX:CompileThresholdScaling=0.2",
+          // So that one collection gives back what a large message took.
+          "-XX:-ShrinkHeapInSteps",
+          // From JDK 18 on, Guice would have a class generated for each constructor that it calls.
+          "-Djdk.reflect.useNativeAccessorOnly=true",
           // By default the JVM's warnings go to standard output, where they would break a protocol.
           "-Xlog:disable",
           "-Xlog:all=warning,cds*=off:stderr");

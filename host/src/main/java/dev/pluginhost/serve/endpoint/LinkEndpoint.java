@@ -18,9 +18,9 @@ import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 
 /** The route by which {@code attach.mjs} opens a {@link Link} for its agent. */
-final class LinkEndpoint implements HttpRoute.Group {
+public final class LinkEndpoint implements HttpRoute.Group {
   /** The version is that of the frames, which {@code link.mjs} describes. */
-  static final String PROTOCOL = "plugin-host-link/1";
+  public static final String PROTOCOL = "plugin-host-link/1";
 
   private static final Pattern SESSION = Pattern.compile("[0-9a-f-]{36}");
 

@@ -18,7 +18,7 @@ import org.slf4j.Logger;
  */
 public final class ClassArchives {
   private static final Logger log = MaskedLogger.of(ClassArchives.class);
-  private static final Duration SETTLING_TIME = Duration.ofSeconds(30);
+  private static final Duration SETTLING_TIME = Duration.ofSeconds(5);
   private static final Duration REHEARSAL_LIMIT = Duration.ofMinutes(3);
 
   /** Starts a JVM with this option, which loads what a real run would, and ends. */

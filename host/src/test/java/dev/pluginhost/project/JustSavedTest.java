@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.RunningHost;
+import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.io.IOException;
 import java.time.Instant;
@@ -34,10 +35,19 @@ class JustSavedTest {
     assertThat(old.at("/warnings/0").asText())
         .contains("The old version of the plugin mine is still serving", "mine.js:1");
     assertThat(host.api("/api/plugin").at("/data/0/state/outdated").asBoolean()).isTrue();
+    assertThat(world.run("call", "version").err()).contains("The old version of the plugin mine");
+    assertThat(world.run("plugin", "list").out()).containsPattern("mine +javascript +outdated");
+    assertThat(world.run("doctor").out()).contains("fault   plugin mine: its old version");
 
     save("'mended'");
     assertThat(host.api("/api/plugin?wait=true").at("/data/0/state").toString())
         .isEqualTo("{\"status\":\"active\"}");
+
+    save("input.client.session.create({})");
+    assertThat(call(host, "version").at("/data/isError").asBoolean()).isTrue();
+    Wait.until(() -> host.api("/api/plugin").at("/data/0").has("needsOpenCode"));
+    assertThat(world.run("plugin", "list").out()).contains("for lack of OpenCode: version");
+    assertThat(world.run("doctor").out()).contains("for lack of OpenCode: version");
   }
 
   @Test
@@ -57,12 +67,13 @@ class JustSavedTest {
     host.command("a", "connect");
     assertThat(Instant.parse(host.awaitState("a", "connected").path("lastErrorAt").asText()))
         .isBetween(before, Instant.now());
+    assertThat(world.run("mcp", "list").out()).containsPattern("connected .* ago: ");
   }
 
   private void save(String answer) {
     world.write(
         "plugins/mine.js",
-        "export default () => ({tool: {version: {args: {}, execute: () => " + answer + "}}})");
+        "export default (input) => ({tool: {version: {args: {}, execute: () => " + answer + "}}})");
   }
 
   private static JsonNode call(RunningHost host, String tool) throws IOException {

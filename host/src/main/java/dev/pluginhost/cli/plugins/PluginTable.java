@@ -3,6 +3,7 @@ package dev.pluginhost.cli.plugins;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
 import dev.pluginhost.cli.client.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +77,10 @@ public final class PluginTable {
       notes.add(
           "these hooks have no effect here: "
               + idleHooks.valueStream().map(JsonNode::asText).collect(joining(", ")));
+    }
+    List<String> needy = ImmutableList.copyOf(plugin.path("needsOpenCode").fieldNames());
+    if (!needy.isEmpty()) {
+      notes.add("these tools have failed for lack of OpenCode: " + String.join(", ", needy));
     }
     return notes;
   }

@@ -11,6 +11,7 @@ import dev.pluginhost.cli.client.ProjectSession;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.doctor.Checkup;
 import dev.pluginhost.cli.doctor.Finding;
+import dev.pluginhost.cli.install.AgentCheck;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ final class DoctorCommand implements Callable<Integer> {
     }
     TrustWarning.of(options.shell(), project)
         .ifPresent(warning -> findings.add(Finding.warning("config", warning, "")));
+    findings.addAll(AgentCheck.ofAll(options.shell().environment()));
     if (options.json()) {
       ObjectNode body = Json.object();
       body.putObject("location").put("directory", project.directory().toString());

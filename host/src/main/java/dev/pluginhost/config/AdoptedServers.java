@@ -2,7 +2,9 @@ package dev.pluginhost.config;
 
 import dev.pluginhost.base.platform.Environment;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -39,20 +41,43 @@ public record AdoptedServers(Environment environment, String agent) {
       throw new ConfigException(file() + " was written by a newer plugin-host");
     }
     return Stream.of(
-            document.without("version", "projects"),
-            document.get("projects").get(projectOf(directory)))
+            document.without("version", "projects"), partFor(directory, document.get("projects")))
         .filter(part -> part.json().isObject())
         .map(part -> new Layer(part, file.get().base()))
         .toList();
   }
 
-  /** Claude Code files a project under the root of its repository, with slashes on any system. */
-  private static String projectOf(Path directory) {
-    return Stream.iterate(directory, Objects::nonNull, Path::getParent)
-        .filter(folder -> Files.exists(folder.resolve(".git")))
+  private static ConfigValue partFor(Path directory, ConfigValue projects) {
+    Optional<Path> repository =
+        Stream.iterate(directory, Objects::nonNull, Path::getParent)
+            .filter(folder -> Files.exists(folder.resolve(".git")))
+            .findFirst();
+    // Claude Code files a project under the root of its repository, with slashes on any system.
+    return Stream.of(
+            Optional.of(directory), repository, repository.flatMap(AdoptedServers::mainWorktreeOf))
+        .flatMap(Optional::stream)
+        .map(folder -> projects.get(folder.toString().replace(File.separatorChar, '/')))
+        .filter(ConfigValue::isPresent)
         .findFirst()
-        .orElse(directory)
-        .toString()
-        .replace(File.separatorChar, '/');
+        .orElse(projects.get(""));
+  }
+
+  /** Only if that repository links back, since anybody's folder can claim to be its worktree. */
+  private static Optional<Path> mainWorktreeOf(Path worktree) {
+    Path link = worktree.resolve(".git");
+    if (!Files.isRegularFile(link)) {
+      return Optional.empty();
+    }
+    try {
+      Path own =
+          worktree.resolve(ConfigText.read(link).orElse("").replaceFirst("^gitdir:", "").strip());
+      Path back = own.resolve(ConfigText.read(own.resolve("gitdir")).orElse("").strip());
+      return Files.isSameFile(back, link)
+              && own.toRealPath().resolve("../..").normalize().endsWith(".git")
+          ? Optional.of(own.resolve("../../..").toRealPath())
+          : Optional.empty();
+    } catch (IOException | InvalidPathException noWorktree) {
+      return Optional.empty();
+    }
   }
 }

@@ -63,6 +63,9 @@ public final class ConfigFiles implements ConfigSource {
       }
     }
     PolicyReader policies = new PolicyReader(findings);
+    for (Layer adopted : layers) {
+      policies.addLowest(adopted.document());
+    }
     for (ConfigSources.Source source : places.all()) {
       Optional<Layer> layer = Layer.read(source, environment, directory, findings);
       if (layer.isPresent()) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads {@code experimental.policies} and {@code policies}. */
 final class PolicyReader {
@@ -24,14 +25,24 @@ final class PolicyReader {
   private static final Pattern INTEGRATION = Pattern.compile("(?s)(mcp|plugin):(.*)");
 
   private final Map<ConfigSources.Source, List<Policy>> bySource = new HashMap<>();
+  private final List<Policy> lowest = new ArrayList<>();
   private final Findings findings;
 
   PolicyReader(Findings findings) {
     this.findings = findings;
   }
 
-  /** As with rules, a list whose shape cannot be understood is a fault of the file. */
   void add(ConfigSources.Source source, ConfigValue document) throws ConfigException {
+    bySource.put(source, policiesIn(document));
+  }
+
+  /** Adds policies that those of every source outrank. */
+  void addLowest(ConfigValue document) throws ConfigException {
+    lowest.addAll(policiesIn(document));
+  }
+
+  /** As with rules, a list whose shape cannot be understood is a fault of the file. */
+  private List<Policy> policiesIn(ConfigValue document) throws ConfigException {
     List<Policy> policies = new ArrayList<>();
     for (ConfigValue list :
         List.of(document.get("experimental").get("policies"), document.get("policies"))) {
@@ -41,13 +52,15 @@ final class PolicyReader {
       }
       list.json().forEach(item -> policy(item, list.origin()).ifPresent(policies::add));
     }
-    bySource.put(source, policies);
+    return policies;
   }
 
   /** In the order in which they apply: the last that matches wins. */
   List<Policy> inOrder(ConfigSources places) {
-    return places.byAuthority().stream()
-        .flatMap(source -> bySource.getOrDefault(source, List.of()).stream())
+    return Stream.concat(
+            lowest.stream(),
+            places.byAuthority().stream()
+                .flatMap(source -> bySource.getOrDefault(source, List.of()).stream()))
         .toList();
   }
 

@@ -1,11 +1,13 @@
 package dev.pluginhost.config;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -60,9 +62,17 @@ final class Substitutions {
     return new SubstitutedText(expanded + rest, shown + rest);
   }
 
-  private String variable(String name, Origin origin, boolean required) {
+  /**
+   * {@code NAME:-default} is not OpenCode's, and is there for entries adopted from other agents.
+   */
+  private String variable(String written, Origin origin, boolean required) {
+    List<String> parts = Splitter.on(":-").limit(2).splitToList(written);
+    String name = parts.get(0);
     if (required) {
       findings.variables.add(name);
+    }
+    if (parts.size() > 1) {
+      return environment.get(name).orElse(parts.get(1));
     }
     if (required && !environment.variables().containsKey(name)) {
       findings.warn(origin, "{env:" + name + "} is taken as empty: the variable is not set");

@@ -1,6 +1,7 @@
 package dev.pluginhost.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
 import dev.pluginhost.base.json.Json;
@@ -11,9 +12,12 @@ import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.base.platform.VersionedFile;
 import dev.pluginhost.config.Withheld;
 import jakarta.inject.Inject;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -54,6 +58,23 @@ public final class TrustedDirectories {
   /** The directory that this one has its trust from: itself, or the nearest above it. */
   public Optional<Path> sourceOfTrust(Path directory) throws IOException {
     return nearestTrusted(realAsFarAsPresent(directory));
+  }
+
+  /** Those that exist, as far as their records can be read. */
+  public List<Path> all() {
+    List<Path> directories = new ArrayList<>();
+    for (File file : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+      try {
+        new VersionedFile(file.toPath(), VERSION)
+            .read()
+            .map(saved -> Path.of(saved.path("directory").asText()))
+            .filter(directory -> Files.isDirectory(directory) && isListed(directory))
+            .ifPresent(directories::add);
+      } catch (IOException | InvalidPathException e) {
+        log.debug("{} trusts nothing: {}", file, Text.of(e));
+      }
+    }
+    return directories;
   }
 
   /** Says what an agent in this directory goes without for lack of trust, if anything. */

@@ -44,7 +44,8 @@ class ReleasedInstallIT {
       for (String file : ImmutableList.copyOf(BEFORE_INSTALL.path(agent).fieldNames())) {
         assertThat(home.path(file))
             .content()
-            .containsOnlyOnce("launch.args")
+            .doesNotContainPattern("(?s)\"attach\".*\"attach\"")
+            .contains("launch.args")
             .doesNotContain(oldJava);
       }
     }

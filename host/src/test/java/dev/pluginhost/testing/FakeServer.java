@@ -44,9 +44,14 @@ public abstract class FakeServer implements AutoCloseable {
     return this;
   }
 
+  /** The file with a line for each event. */
+  public Path ledger() {
+    return folder.resolve("ledger");
+  }
+
   /** The detail of each event of one kind: a method that it received, or "start". */
   public List<String> events(String kind) {
-    Path ledger = folder.resolve("ledger");
+    Path ledger = ledger();
     return (Files.exists(ledger) ? TestFiles.read(ledger) : "")
         .lines()
         .filter(line -> line.startsWith(kind + " "))

@@ -12,8 +12,6 @@ import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.cli.client.Shell;
-import dev.pluginhost.cli.install.JsonText;
-import dev.pluginhost.cli.install.TextFile;
 import dev.pluginhost.config.EditableFiles;
 import dev.pluginhost.project.TrustedDirectories;
 import java.io.IOException;

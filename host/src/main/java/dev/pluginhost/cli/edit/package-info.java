@@ -1,5 +1,6 @@
 /**
- * Changes OpenCode's config files for {@code add} and {@code remove}, and keeps every other byte.
+ * Changes config files, for {@code add}, {@code remove} and {@code install}, and keeps every other
+ * byte.
  */
 @NullMarked
 package dev.pluginhost.cli.edit;

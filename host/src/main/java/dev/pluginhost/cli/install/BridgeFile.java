@@ -39,8 +39,12 @@ record BridgeFile(Environment environment) implements Addition {
     return false;
   }
 
+  static boolean isBridge(String text) {
+    return text.startsWith(MARK);
+  }
+
   private static void requireOurs(String text) throws IOException {
-    if (!text.isEmpty() && !text.startsWith(MARK)) {
+    if (!text.isEmpty() && !isBridge(text)) {
       throw new IOException("it is not the bridge, but a plugin of the same name; rename it");
     }
   }

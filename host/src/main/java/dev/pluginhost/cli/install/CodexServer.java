@@ -1,163 +1,122 @@
 package dev.pluginhost.cli.install;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import static dev.pluginhost.base.platform.HostIdentity.NAME;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import dev.pluginhost.base.json.Json;
-import dev.pluginhost.base.json.PlainJson;
-import dev.pluginhost.base.platform.Environment;
-import dev.pluginhost.base.platform.HostIdentity;
+import dev.pluginhost.cli.edit.JsonText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The host's table in Codex's TOML config. */
-record CodexServer(Path file, ObjectNode entry) implements Addition {
-  private static final String SERVERS = "mcp_servers";
-  private static final String HEADER_START =
-      "^[ \\t]*\\[[ \\t]*mcp_servers[ \\t]*\\.[ \\t]*([\"']?)plugin-host\\1[ \\t]*";
+/**
+ * The host's table in Codex's config.
+ *
+ * @param launch the keys that say what is run
+ * @param variables what Codex is to pass on, since it gives a server only a few
+ */
+record CodexServer(Path file, ObjectNode launch, Collection<String> variables) implements Addition {
+  private static final String VARIABLES = "env_vars";
 
-  /** Up to the last line before the next table that is neither blank nor a comment. */
-  private static final String BODY =
-      "].*+\\R?+(?:(?:[ \\t]*+(?:#.*+)?+\\R)*+[ \\t]*+[^\\s#\\[].*+\\R?+)*+";
+  /** Codex waits a second for its servers, unless one is "required". Then it exits without it. */
+  private static final String GRACE = "mcp_optional_startup_grace_ms";
 
-  private static final Pattern TABLE = Pattern.compile(HEADER_START + BODY, Pattern.MULTILINE);
-  private static final Pattern TABLE_OR_SUBTABLE =
-      Pattern.compile(HEADER_START + "(?:\\.[^]\\n]+)?" + BODY, Pattern.MULTILINE);
+  private static final String OUR_GRACE =
+      GRACE + " = " + Agent.START_WAIT.toMillis() + " # for " + NAME;
 
-  private static final Pattern LAST_OF_LINE = Pattern.compile("(?m)\\S(?=[ \\t]*+(?:#|$))");
-
-  /** Codex gives a server only a few variables, and these say where the user's host is. */
-  private static final List<String> FORWARDED =
+  /** Say where the user's host and config are, and how to reach the network. */
+  private static final List<String> ALWAYS_PASSED =
       List.of(
           "XDG_CONFIG_HOME",
           "XDG_DATA_HOME",
           "XDG_STATE_HOME",
           "XDG_CACHE_HOME",
-          Environment.TOKEN_VARIABLE);
+          "PLUGIN_HOST_TOKEN",
+          "OPENCODE_CONFIG",
+          "OPENCODE_CONFIG_DIR",
+          "OPENCODE_CONFIG_CONTENT",
+          "OPENCODE_PERMISSION",
+          "OPENCODE_DISABLE_PROJECT_CONFIG",
+          "HTTP_PROXY",
+          "HTTPS_PROXY",
+          "NO_PROXY",
+          "http_proxy",
+          "https_proxy",
+          "no_proxy",
+          "NODE_EXTRA_CA_CERTS",
+          "SSL_CERT_FILE");
 
   @Override
   public String addTo(String text) throws IOException {
-    JsonNode present = parse(text).path(SERVERS).path(HostIdentity.NAME);
-    if (present.isMissingNode()) {
-      return checked(text, withTable(text), Optional.of(newTable()));
+    CodexConfig config = CodexConfig.parse(text);
+    String edited =
+        (config.server(NAME).isMissingNode() ? created(config) : updated(config)).text();
+    if (config.root().has(GRACE)) {
+      return edited;
     }
-    if (!present.has("command")) {
-      throw new IOException(
-          "\"%s.%s\" exists and has no \"command\"; remove it"
-              .formatted(SERVERS, HostIdentity.NAME));
-    }
-    // Key by key, so that what the user has added to the table or changed in it stays.
-    String edited = text;
-    for (Map.Entry<String, JsonNode> field : entry.properties()) {
-      if (!field.getValue().equals(present.get(field.getKey()))) {
-        edited = withValue(edited, field.getKey(), field.getValue());
-      }
-    }
-    return checked(text, edited, Optional.of(((ObjectNode) present).setAll(entry)));
+    // Editors look for a schema in the first line.
+    int start = edited.startsWith("#:schema") ? edited.indexOf('\n') + 1 : 0;
+    return edited.substring(0, start)
+        + OUR_GRACE
+        + JsonText.newlineOf(text)
+        + edited.substring(start);
   }
 
   @Override
   public String removeFrom(String text) throws IOException {
-    return parse(text).path(SERVERS).has(HostIdentity.NAME)
-        ? checked(text, TABLE_OR_SUBTABLE.matcher(text).replaceAll(""), Optional.empty())
-        : text;
+    return CodexConfig.parse(text)
+        .without(NAME)
+        .text()
+        .replaceFirst("(?m)^" + Pattern.quote(OUR_GRACE) + "\\R", "");
   }
 
-  private ObjectNode newTable() {
-    return entry
-        .deepCopy()
-        .put("startup_timeout_sec", 60)
-        .set("env_vars", PlainJson.tree(FORWARDED));
-  }
-
-  private String withTable(String text) {
-    String newline = JsonText.newlineOf(text);
-    String separator = text.isEmpty() ? "" : newline.repeat(text.endsWith("\n") ? 1 : 2);
+  private CodexConfig created(CodexConfig config) throws IOException {
+    String newline = JsonText.newlineOf(config.text());
     StringBuilder table = new StringBuilder("[mcp_servers.plugin-host]").append(newline);
-    // JSON's strings, numbers and arrays are valid TOML.
-    newTable().forEachEntry((key, value) -> table.append(key + " = " + value + newline));
-    return text + separator + table;
+    wantedIn(Json.object())
+        .forEachEntry((key, value) -> table.append(key + " = " + value + newline));
+    return config.with(NAME, table.toString());
   }
 
-  private static String withValue(String text, String key, JsonNode value) throws IOException {
-    Matcher table = TABLE.matcher(text);
-    if (!table.find()) {
-      throw unsupportedLayout();
+  /** Key by key, so that what the user has added to the table or changed in it stays. */
+  private CodexConfig updated(CodexConfig before) throws IOException {
+    if (!before.server(NAME).has("command")) {
+      throw new IOException(
+          "\"%s.%s\" exists and has no \"command\"; remove it"
+              .formatted(CodexConfig.SERVERS, NAME));
     }
-    Matcher assignment =
-        Pattern.compile("(?m)^[ \\t]*([\"']?)" + key + "\\1[ \\t]*=[ \\t]*")
-            .matcher(text)
-            .region(table.start(), table.end());
-    if (assignment.find()) {
-      return text.substring(0, assignment.end())
-          + value
-          + text.substring(endOfValue(text, assignment.end()));
-    }
-    int afterHeader = text.indexOf('\n', table.start()) + 1;
-    return text.substring(0, afterHeader)
-        + key
-        + " = "
-        + value
-        + JsonText.newlineOf(text)
-        + text.substring(afterHeader);
-  }
-
-  /** A value may span lines and hold "#", so it ends at the first likely place where it parses. */
-  private static int endOfValue(String text, int start) throws IOException {
-    for (Matcher end = LAST_OF_LINE.matcher(text).region(start, text.length()); end.find(); ) {
-      try {
-        parse("value = " + text.substring(start, end.end()));
-        return end.end();
-      } catch (IOException unfinished) {
-        // It goes on.
-      }
-    }
-    throw unsupportedLayout();
-  }
-
-  /**
-   * TOML has more ways to write a table than the patterns know, so the parser has the last word.
-   */
-  private static String checked(String text, String edited, Optional<JsonNode> table)
-      throws IOException {
-    try {
-      ObjectNode after = parse(edited);
-      if (table.equals(Optional.ofNullable(after.path(SERVERS).get(HostIdentity.NAME)))
-          && withoutEntry(after).equals(withoutEntry(parse(text)))) {
-        return edited;
-      }
-    } catch (IOException clash) {
-      throw unsupportedLayout();
-    }
-    throw unsupportedLayout();
-  }
-
-  private static IOException unsupportedLayout() {
-    return new IOException(
-        "\"mcp_servers\" is not written as [mcp_servers.NAME] tables; edit it by hand (see --print)");
-  }
-
-  private static ObjectNode withoutEntry(ObjectNode config) {
-    if (config.get(SERVERS) instanceof ObjectNode servers) {
-      servers.remove(HostIdentity.NAME);
-      if (servers.isEmpty()) {
-        config.remove(SERVERS);
-      }
+    CodexConfig config = before;
+    for (Map.Entry<String, JsonNode> field : wantedIn(before.server(NAME)).properties()) {
+      config = config.withValue(NAME, field.getKey(), field.getValue());
     }
     return config;
   }
 
-  private static ObjectNode parse(String text) throws IOException {
-    try {
-      return new TomlMapper().readTree(text) instanceof ObjectNode config ? config : Json.object();
-    } catch (JsonProcessingException e) {
-      throw JsonText.located(e);
+  private ObjectNode wantedIn(JsonNode present) {
+    ObjectNode wanted = launch.deepCopy();
+    if (!present.has("startup_timeout_sec") && !present.has("startup_timeout_ms")) {
+      wanted.put("startup_timeout_sec", 60);
     }
+    if (!present.has("tool_timeout_sec")) {
+      wanted.put("tool_timeout_sec", (int) Agent.CALL_LIMIT.toSeconds());
+    }
+    // An item may also be a table, which is not written back as JSON is.
+    if (present.path(VARIABLES).valueStream().allMatch(JsonNode::isTextual)) {
+      ArrayNode passed = wanted.putArray(VARIABLES);
+      Stream.of(
+              present.path(VARIABLES).valueStream().map(JsonNode::asText),
+              ALWAYS_PASSED.stream(),
+              variables.stream())
+          .flatMap(names -> names)
+          .distinct()
+          .forEach(passed::add);
+    }
+    return wanted;
   }
 }

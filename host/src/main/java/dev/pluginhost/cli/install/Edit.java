@@ -1,7 +1,9 @@
 package dev.pluginhost.cli.install;
 
+import com.google.common.base.Ascii;
 import dev.pluginhost.base.platform.BusyFiles;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +12,35 @@ import java.util.Optional;
 
 /** A change to one file that has been worked out, and not yet made. Failures name the file. */
 record Edit(Addition addition, TextFile before, String after) {
+  /** What became of a file or folder. */
+  enum Change {
+    UNCHANGED("Unchanged:"),
+    CREATED("Wrote"),
+    UPDATED("Updated"),
+    REMOVED("Removed");
+
+    private final String verb;
+
+    Change(String verb) {
+      this.verb = verb;
+    }
+
+    String label() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
+  record Outcome(Path file, Change change, Optional<Path> backup) {
+    static Outcome removed(Path path) {
+      return new Outcome(path, Change.REMOVED, Optional.empty());
+    }
+
+    @Override
+    public String toString() {
+      return change.verb + " " + file + backup.map(path -> " (backup: " + path + ")").orElse("");
+    }
+  }
+
   static Edit adding(Addition addition) throws IOException {
     try {
       TextFile file = TextFile.read(addition.file());
@@ -34,24 +65,23 @@ record Edit(Addition addition, TextFile before, String after) {
     return !after.equals(before.text());
   }
 
-  /** Makes the change, and says what it did. */
-  String apply() throws IOException {
+  Outcome apply() throws IOException {
     Path file = before.path();
     if (!changesFile()) {
-      return "Unchanged: " + file;
+      return new Outcome(file, Change.UNCHANGED, Optional.empty());
     }
     try {
       boolean backedUp = addition.isShared() && Files.exists(file);
       if (backedUp) {
         before.backUp();
       }
-      String backup = backedUp ? " (backup: " + before.backupPath() + ")" : "";
+      Optional<Path> backup = backedUp ? Optional.of(before.backupPath()) : Optional.empty();
       if (after.isEmpty() && !Files.isSymbolicLink(file)) {
         BusyFiles.delete(file);
-        return "Removed " + file + backup;
+        return new Outcome(file, Change.REMOVED, backup);
       }
       before.replace(after);
-      return (before.text().isEmpty() ? "Wrote " : "Updated ") + file + backup;
+      return new Outcome(file, before.text().isEmpty() ? Change.CREATED : Change.UPDATED, backup);
     } catch (IOException e) {
       throw failure(addition, e);
     }

@@ -10,6 +10,7 @@ import com.google.common.collect.Multimaps;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.client.Program;
+import dev.pluginhost.cli.edit.JsonText;
 import dev.pluginhost.cli.hook.HookTable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -86,14 +86,24 @@ final class Installation {
     return installed.toRealPath();
   }
 
-  /** Notes that these files no longer refer to the program, and says whether any other does. */
-  boolean isUsedWithout(Collection<Path> users) throws IOException {
+  /** Notes that these files no longer refer to the program, and returns those that do. */
+  List<Path> usersWithout(Collection<Path> users) throws IOException {
     ObjectNode state = read();
     Set<Path> remaining = usersIn(state);
-    if (remaining.removeAll(users)) {
+    if (remaining.removeIf(file -> users.contains(file) || Files.notExists(file))) {
       record.write(state.set("users", toJson(remaining)));
     }
-    return !remaining.isEmpty();
+    return List.copyOf(remaining);
+  }
+
+  /** Whether {@code install} has written this file, and no {@code uninstall} has followed. */
+  boolean isUsedBy(Path file) throws IOException {
+    return usersIn(read()).contains(file);
+  }
+
+  /** The Java with which OpenCode's bridge starts the program. */
+  String java() throws IOException {
+    return read().path("java").asText();
   }
 
   /** Says whether all of it is gone. Windows keeps a jar that is running. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.base.platform.Environment;
-import dev.pluginhost.cli.install.JsonText;
+import dev.pluginhost.cli.edit.JsonText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

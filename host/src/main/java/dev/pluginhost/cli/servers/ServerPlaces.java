@@ -2,7 +2,7 @@ package dev.pluginhost.cli.servers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
-import dev.pluginhost.cli.install.JsonText;
+import dev.pluginhost.cli.edit.JsonText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.client.Program;
+import dev.pluginhost.project.TrustedDirectories;
 import dev.pluginhost.testing.AgentWorlds;
 import dev.pluginhost.testing.JsonLines;
 import dev.pluginhost.testing.TestFiles;
@@ -110,9 +111,11 @@ class AgentConfigTest {
     String added = addition.addTo(TOML);
 
     assertThat(addition.file()).isEqualTo(world.root.resolve("config.toml"));
-    assertThat(added).startsWith(TOML);
+    assertThat(added)
+        .startsWith("mcp_optional_startup_grace_ms = 45000")
+        .contains(TOML, "tool_timeout_sec = 86400");
     assertThat(new TomlMapper().readTree(added).at("/mcp_servers/plugin-host/args"))
-        .isEqualTo(PlainJson.tree(PROGRAM.argumentsTo("attach")));
+        .isEqualTo(PlainJson.tree(PROGRAM.argumentsTo("attach", "--agent", "codex")));
     assertThat(addition.addTo(added + later)).isEqualTo(added + later);
     assertThat(addition.addTo(added.replace("\"java\"", "\"old\"") + later))
         .isEqualTo(added + later);
@@ -125,22 +128,48 @@ class AgentConfigTest {
     Addition addition = additions(Agent.CODEX).get(0);
     String table =
         """
+        mcp_optional_startup_grace_ms = 5
         [mcp_servers.plugin-host]
         enabled_tools = ["a"]
         "command" = %s # why
         args = %s
         # slow machine
         startup_timeout_sec = 120
-        env_vars = ["MINE"]
+        tool_timeout_sec = 7
+        env_vars = [{name = "MINE"}]
         [mcp_servers.plugin-host.env]
         command = "mine"
         """;
-    JsonNode args = PlainJson.tree(PROGRAM.argumentsTo("attach"));
+    JsonNode args = PlainJson.tree(PROGRAM.argumentsTo("attach", "--agent", "codex"));
 
     assertThat(addition.addTo(table.formatted("'old # java'", "[\n  '-jar', # [x]\n  'old',\n]")))
         .isEqualTo(table.formatted("\"java\"", args));
     assertThat(addition.addTo("[mcp_servers.plugin-host]\r\ncommand = 'java'"))
-        .isEqualTo("[mcp_servers.plugin-host]\r\nargs = " + args + "\r\ncommand = 'java'");
+        .endsWith("\r\nargs = " + args + "\r\ncommand = 'java'");
+  }
+
+  @Test
+  void agentsThatWithholdVariablesAreToldWhichTheConfigNames() throws IOException {
+    String config = "{\"mcp\": {\"a\": {\"command\": [\"x\", \"{env:%s}\"]}}}";
+    world.write("opencode.json", config.formatted("GLOBAL_KEY"));
+    TestFiles.write(world.project.resolve("opencode.json"), config.formatted("UNTRUSTED_KEY"));
+    Path trusted = TestFiles.folder(world.root.resolve("trusted"));
+    TestFiles.write(trusted.resolve("opencode.json"), config.formatted("TRUSTED_KEY"));
+    new TrustedDirectories(world.environment()).add(trusted);
+
+    assertThat(
+            additions(Agent.CODEX)
+                .get(0)
+                .addTo("[mcp_servers.plugin-host]\ncommand = 'x'\nenv_vars = ['MINE']"))
+        .containsSubsequence("[\"MINE\",", "\"GLOBAL_KEY\"", "\"TRUSTED_KEY\"")
+        .doesNotContain("UNTRUSTED");
+    assertThat(
+            additions(Agent.GEMINI)
+                .get(0)
+                .addTo(
+                    "{\"mcpServers\": {\"plugin-host\": {\"command\": \"x\", \"env\": {\"GLOBAL_KEY\": \"mine\"}}}}"))
+        .contains("\"GLOBAL_KEY\": \"mine\"", "\"TRUSTED_KEY\": \"$TRUSTED_KEY\"")
+        .doesNotContain("UNTRUSTED");
   }
 
   @ParameterizedTest
@@ -192,6 +221,7 @@ class AgentConfigTest {
   }
 
   private List<Addition> additions(Agent agent, Environment.Os os) {
-    return agent.additions(new Environment(world.variables, world.project, os), PROGRAM);
+    return TestFiles.unchecked(
+        () -> agent.additions(new Environment(world.variables, world.project, os), PROGRAM));
   }
 }

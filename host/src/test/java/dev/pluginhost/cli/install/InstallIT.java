@@ -104,10 +104,17 @@ class InstallIT {
     assertThat(Program.folder(world.environment())).doesNotExist();
     String printed = run(Jar.PATH, "install", "opencode", "--print");
     assertThat(Program.folder(world.environment())).doesNotExist();
-    assertThat(run(Jar.PATH, "install", "opencode")).contains("Wrote " + bridge);
+    JsonNode report = JsonLines.parse(run(Jar.PATH, "install", "opencode", "--json"));
+    assertThat(report.path("files"))
+        .containsExactly(Json.object().put("path", bridge.toString()).put("change", "created"));
+    assertThat(AgentCheck.ofAll(world.environment()))
+        .singleElement()
+        .asString()
+        .contains("the program runs");
     assertThat(bridge).hasContent(printed);
     assertThat(TestFiles.under(world.configFolder)).containsExactlyInAnyOrder(config, bridge);
-    assertThat(world.run("uninstall", "cursor").out()).contains("not installed");
+    assertThat(world.run("uninstall", "cursor", "--purge").out())
+        .contains("not installed", "still use: " + bridge);
     assertThat(Program.argumentFile(world.environment())).exists();
 
     assertThat(world.run("uninstall", "opencode").out()).contains("Removed " + bridge);

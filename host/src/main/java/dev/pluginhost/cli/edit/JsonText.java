@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.install;
+package dev.pluginhost.cli.edit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -73,7 +73,7 @@ public final class JsonText {
   }
 
   /** Only the place, since the parser's words may quote a secret. */
-  static IOException located(JsonProcessingException e) {
+  public static IOException located(JsonProcessingException e) {
     return new IOException(
         e.getLocation() == null
             ? "it is nested too deeply, or a value is too long"
@@ -81,7 +81,7 @@ public final class JsonText {
         e);
   }
 
-  static String newlineOf(String text) {
+  public static String newlineOf(String text) {
     if (text.contains("\r\n")) {
       return "\r\n";
     }
@@ -124,6 +124,25 @@ public final class JsonText {
       throw new IOException("\"" + String.join(".", parent) + "\" must be an object");
     }
     return insert(parent, TextNode.valueOf(key) + ": " + format(value, path.size()));
+  }
+
+  /** The value at a path that has one, as it is written. */
+  public String textAt(List<String> path) throws IOException {
+    Span span = locate(path);
+    return text.substring(span.valueStart(), span.end());
+  }
+
+  /** Sets a member to a value as {@link #textAt} gave it. */
+  public JsonText putText(List<String> path, String written) throws IOException {
+    JsonText placed = put(path, TextNode.valueOf(""));
+    Span span = placed.locate(path);
+    return placed.splice(span.valueStart(), span.end(), written);
+  }
+
+  /** Removes a member, and its object too if nothing else was in that. */
+  public JsonText prune(List<String> path) throws IOException {
+    List<String> parent = path.subList(0, path.size() - 1);
+    return remove(!at(path).isMissingNode() && at(parent).size() == 1 ? parent : path);
   }
 
   /** Adds an item to an array, creating it if need be. */

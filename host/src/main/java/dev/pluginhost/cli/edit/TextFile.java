@@ -1,7 +1,8 @@
-package dev.pluginhost.cli.install;
+package dev.pluginhost.cli.edit;
 
 import dev.pluginhost.base.platform.DecodedText;
 import dev.pluginhost.base.platform.PrivateFiles;
+import dev.pluginhost.base.platform.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,11 +34,29 @@ public record TextFile(Path path, DecodedText saved) {
     return new TextFile(path, DecodedText.of(Files.readAllBytes(path)));
   }
 
+  /** Makes something of a text. */
+  public interface Parser<T> {
+    T parse(String text) throws IOException;
+  }
+
+  /** A failure names the file. */
+  public static <T> T parse(Path path, Parser<T> parser) throws IOException {
+    try {
+      return parser.parse(read(path).text());
+    } catch (IOException e) {
+      throw new IOException(path + " cannot be read: " + Text.of(e), e);
+    }
+  }
+
   public String text() {
     return saved.text();
   }
 
-  Path backupPath() {
+  public Path backupPath() {
+    return backupOf(path);
+  }
+
+  public static Path backupOf(Path path) {
     return path.resolveSibling(path.getFileName() + ".plugin-host.bak");
   }
 
@@ -61,7 +80,7 @@ public record TextFile(Path path, DecodedText saved) {
   }
 
   /** For the owner only, since agents' config holds credentials. */
-  void backUp() throws IOException {
+  public void backUp() throws IOException {
     PrivateFiles.write(backupPath(), saved.encode(text()));
   }
 

@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.install;
+package dev.pluginhost.cli.edit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,189 @@
+package dev.pluginhost.cli.install;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.cli.adopt.NotAdoptableException;
+import dev.pluginhost.cli.edit.JsonText;
+import dev.pluginhost.cli.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What an agent's own rules and hooks say of a server, whose tools get other names when it is
+ * adopted. A restriction must not lapse with that: the host takes it over, or the server stays.
+ *
+ * @param config the file that lists the agent's servers
+ */
+record AgentRules(Agent agent, Environment environment, JsonNode config) {
+  /**
+   * What goes with a server.
+   *
+   * @param deniedTools patterns of the server's own names
+   * @param preapproved whether a rule allows some of its tools
+   */
+  record Carried(List<String> deniedTools, boolean preapproved) {
+    static final Carried NOTHING = new Carried(List.of(), false);
+  }
+
+  Carried about(OwnServer server) throws NotAdoptableException, IOException {
+    if (server.project().isEmpty() && isSwitchedOff(server.name())) {
+      throw new NotAdoptableException("it is switched off");
+    }
+    return switch (agent) {
+      case CLAUDE -> ofClaude(server);
+      case CODEX -> ofCodex(server);
+      case GEMINI -> ofGemini(server);
+      case OPENCODE, CURSOR, VSCODE -> Carried.NOTHING;
+    };
+  }
+
+  /** Whether the agent starts no server of this name, in any project. */
+  boolean isSwitchedOff(String name) throws IOException {
+    if (agent != Agent.GEMINI) {
+      return agent == Agent.CODEX
+          && !config.path(CodexConfig.SERVERS).path(name).path("enabled").asBoolean(true);
+    }
+    JsonNode switches = read(agent.folder(environment).resolve("mcp-server-enablement.json"));
+    return has(config.at("/mcp/excluded"), name)
+        || (!config.at("/mcp/allowed").isEmpty() && !has(config.at("/mcp/allowed"), name))
+        || !switches.path(Ascii.toLowerCase(name)).path("enabled").asBoolean(true);
+  }
+
+  /** The directories in which Claude Code does not start a server of this name. */
+  List<String> switchedOffIn(String name) {
+    return config
+        .path("projects")
+        .propertyStream()
+        .filter(project -> has(project.getValue().path("disabledMcpServers"), name))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private Carried ofClaude(OwnServer server) throws NotAdoptableException, IOException {
+    String prefix = "mcp__" + server.name().replaceAll("[^\\w-]", "_");
+    Pattern rule = Pattern.compile(Pattern.quote(prefix) + "(?:__([\\w*-]+)|\\*)?");
+    Path users = agent.folder(environment).resolve("settings.json");
+    List<String> denied = new ArrayList<>();
+    boolean allowed = false;
+    for (Path file : claudeSettings(users, server)) {
+      JsonNode settings = read(file);
+      JsonNode rules = settings.path("permissions");
+      allowed |= mentions(rules.path("allow"), prefix);
+      for (JsonNode deny : rules.path("deny")) {
+        Matcher plain = rule.matcher(deny.asText());
+        if (file.equals(users) && plain.matches()) {
+          denied.add(plain.group(1) == null ? "*" : plain.group(1));
+        } else {
+          requireNoMention(deny, prefix, file);
+        }
+      }
+      requireNoMention(rules.path("ask"), prefix, file);
+      requireNoMention(settings.path("hooks"), prefix, file);
+    }
+    return new Carried(denied, allowed);
+  }
+
+  private Set<Path> claudeSettings(Path users, OwnServer server) {
+    Path managed =
+        Path.of(
+            switch (environment.os()) {
+              case LINUX -> "/etc/claude-code";
+              case MAC -> "/Library/Application Support/ClaudeCode";
+              case WINDOWS -> "C:/Program Files/ClaudeCode";
+            });
+    Set<Path> files = new LinkedHashSet<>(List.of(users, managed.resolve("managed-settings.json")));
+    Stream<String> projects =
+        server.project().isEmpty()
+            ? Streams.concat(
+                Stream.of(environment.directory().toString()),
+                config.path("projects").propertyStream().map(Map.Entry::getKey))
+            : Stream.of(server.project());
+    for (String project : projects.toList()) {
+      try {
+        files.add(Path.of(project, ".claude", "settings.json"));
+        files.add(Path.of(project, ".claude", "settings.local.json"));
+      } catch (InvalidPathException ofAnotherSystem) {
+        // It has no settings here.
+      }
+    }
+    return files;
+  }
+
+  private Carried ofCodex(OwnServer server) throws NotAdoptableException, IOException {
+    Path folder = agent.folder(environment);
+    for (String name : List.of(server.name(), server.name().replaceAll("\\W", "_"))) {
+      requireNoMention(
+          read(folder.resolve("hooks.json")), "mcp__" + name, folder.resolve("hooks.json"));
+      requireNoMention(config.path("hooks"), "mcp__" + name, folder.resolve("config.toml"));
+    }
+    return Carried.NOTHING;
+  }
+
+  private Carried ofGemini(OwnServer server) throws NotAdoptableException, IOException {
+    Path folder = agent.folder(environment);
+    String prefix = "mcp_" + server.name();
+    requireNoMention(config.path("hooks"), prefix, folder.resolve("settings.json"));
+    requireNoMention(config.at("/tools/exclude"), prefix, folder.resolve("settings.json"));
+    boolean allowed = mentions(config.at("/tools/allowed"), prefix);
+    for (Path file : policyFiles(folder.resolve("policies"))) {
+      for (JsonNode rule : read(file).path("rule")) {
+        if (rule.path("mcpName").asText().equals(server.name()) || mentions(rule, prefix)) {
+          if (!rule.path("decision").asText().equals("allow")) {
+            throw namedIn(file);
+          }
+          allowed = true;
+        }
+      }
+    }
+    return new Carried(List.of(), allowed);
+  }
+
+  private static List<Path> policyFiles(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.filter(file -> file.toString().endsWith(".toml")).sorted().toList();
+    }
+  }
+
+  private static void requireNoMention(JsonNode rules, String prefix, Path file)
+      throws NotAdoptableException {
+    if (mentions(rules, prefix)) {
+      throw namedIn(file);
+    }
+  }
+
+  private static NotAdoptableException namedIn(Path file) {
+    return new NotAdoptableException(
+        "a rule or hook in " + file + " names its tools, and would no longer apply");
+  }
+
+  private static boolean mentions(JsonNode rules, String prefix) {
+    return Pattern.compile(Pattern.quote(prefix) + "(?![A-Za-z0-9-])")
+        .matcher(rules.toString())
+        .find();
+  }
+
+  private static boolean has(JsonNode list, String name) {
+    return list.valueStream().anyMatch(item -> item.asText().equalsIgnoreCase(name));
+  }
+
+  private static JsonNode read(Path file) throws IOException {
+    return file.toString().endsWith(".toml")
+        ? TextFile.parse(file, CodexConfig::parse).root()
+        : TextFile.parse(file, JsonText::parse).at(List.of());
+  }
+}

@@ -40,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for a script: offers what its manifest lists, and passes each call on to it. */
 final class JsPlugin implements HostedPlugin {
+  private static final String DORMANCY = "dormancy";
+
   private final JsPluginSource source;
   private final ScriptLauncher launcher;
 
@@ -83,6 +85,9 @@ final class JsPlugin implements HostedPlugin {
       known.get().files().forEach(this::recallImport);
     } else {
       launcher.lookForNativeCode();
+    }
+    if (known.isPresent() && supervisor.staysDormant(earlierNotes.path(DORMANCY))) {
+      return;
     }
     try {
       supervisor.running();
@@ -184,9 +189,13 @@ final class JsPlugin implements HostedPlugin {
   public JsonNode notes() {
     Map<Path, String> files = new HashMap<>(importedFiles());
     files.putAll(manifestStamp);
-    return new ScriptNotes(
-            files, launcher.engine().nativeCode(), Json.object().setAll(needsOpenCode))
-        .toJson();
+    ObjectNode notes =
+        new ScriptNotes(files, launcher.engine().nativeCode(), Json.object().setAll(needsOpenCode))
+            .toJson();
+    Optional.ofNullable(script)
+        .flatMap(ScriptSupervisor::dormancyNote)
+        .ifPresent(note -> notes.set(DORMANCY, note));
+    return notes;
   }
 
   @Override
@@ -196,7 +205,12 @@ final class JsPlugin implements HostedPlugin {
 
   @Override
   public Optional<PluginStatus.Engine> engine() {
-    return Optional.of(launcher.engine().status());
+    return isDormant() ? Optional.empty() : Optional.of(launcher.engine().status());
+  }
+
+  @Override
+  public boolean isDormant() {
+    return Optional.ofNullable(script).filter(ScriptSupervisor::isDormant).isPresent();
   }
 
   @Override

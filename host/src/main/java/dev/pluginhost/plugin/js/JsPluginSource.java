@@ -2,6 +2,7 @@ package dev.pluginhost.plugin.js;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.Plugin;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.Setting;
@@ -41,6 +42,11 @@ record JsPluginSource(
   public Optional<String> requestedEngine() {
     return Optional.of(config.settings().choice(Setting.ENGINE, id))
         .filter(engine -> !engine.equals(EngineChoice.AUTO));
+  }
+
+  /** What the plugin sees as its own. */
+  Environment environment() {
+    return config.environment().orElse(services.environment());
   }
 
   /** What stays the same when the plugin is edited, or its spec names another version. */

@@ -71,7 +71,7 @@ final class ScriptLauncher {
         new RealmSpec(
             source.id(),
             context.directory(),
-            source.config().environment().orElse(services.environment()).variables(),
+            source.environment().variables(),
             source.config().settings().duration(Setting.PLUGIN_BUSY_LIMIT),
             packages.declaredNames());
     try {

@@ -1,5 +1,7 @@
 package dev.pluginhost.plugin.js;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.api.PluginContext;
@@ -7,6 +9,7 @@ import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.config.Setting;
+import dev.pluginhost.plugin.Failures;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +53,7 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
   /** The version that has taken this one's port, and so gets its calls. */
   private volatile @Nullable ScriptSupervisor successor;
 
-  private volatile JsonNode configAtStart = Json.object();
+  private volatile JsonNode configTold = Json.object();
   private volatile JsonNode manifest = Json.object();
 
   ScriptSupervisor(
@@ -105,10 +108,50 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
         : ScriptSession.await(runs.running());
   }
 
-  /** Gives a running script the config as it is now. */
+  boolean isDormant() {
+    return Dormancy.in(manifest).isPresent();
+  }
+
+  /** What the next start of the host needs in order not to run the script, if it need not. */
+  Optional<JsonNode> dormancyNote() {
+    JsonNode said = manifest;
+    return Dormancy.in(said)
+        .filter(Dormancy::lasting)
+        .map(
+            it ->
+                Json.object()
+                    .put("circumstances", it.circumstances(configTold, source.environment()))
+                    .set("manifest", said));
+  }
+
+  /** Takes such a note in place of a first run, if it still holds. */
+  boolean staysDormant(JsonNode note) {
+    JsonNode config = PlainJson.tree(context.config());
+    Optional<String> now =
+        Dormancy.in(note.path("manifest"))
+            .map(it -> it.circumstances(config, source.environment()));
+    if (now.filter(note.path("circumstances").asText()::equals).isPresent()) {
+      configTold = config;
+      manifest = note.path("manifest");
+    }
+    return isDormant();
+  }
+
+  /** Gives the script the config as it is now. A dormant one is started, if that could matter. */
   void configure() {
-    ObjectNode params = Json.object().set("config", PlainJson.tree(context.config()));
-    current().ifPresent(session -> session.tell("configure", params));
+    JsonNode config = PlainJson.tree(context.config());
+    Optional<Dormancy> dormancy = Dormancy.in(manifest);
+    if (dormancy.isEmpty()) {
+      current()
+          .ifPresent(
+              session -> {
+                configTold = config;
+                session.tell("configure", Json.object().set("config", config));
+              });
+    } else if (dormancy.get().readsConfig() && !config.equals(configTold)) {
+      current().ifPresent(runs::stop);
+      startInBackground();
+    }
   }
 
   /** Lets the script clean up, for a moment at most. */
@@ -142,6 +185,16 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
     }
   }
 
+  private void startInBackground() {
+    Futures.whenDone(
+        runs.running(),
+        run -> context.contributionsChanged(),
+        failure ->
+            context
+                .logger()
+                .log(closed.isDone() ? Level.DEBUG : Level.WARNING, Failures.describe(failure)));
+  }
+
   private boolean hasFailed() {
     return closed.isDone() && !runs.hasLoaded();
   }
@@ -171,7 +224,7 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
     try {
       ObjectNode params =
           StartParams.of(source, launcher.open(session, context), context, knownParts());
-      configAtStart = params.path("config");
+      configTold = params.path("config");
       return session.request("start", params, null);
     } catch (ScriptException e) {
       return CompletableFuture.failedFuture(e);
@@ -187,16 +240,18 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
 
   @Override
   public void onLoaded(boolean restarted) {
-    loaded = latest;
+    ScriptSession run = requireNonNull(latest);
+    loaded = run;
     if (restarted && successor != null && successor.hasFailed()) {
       successor = null;
     }
-    if (!configAtStart.equals(PlainJson.tree(context.config()))) {
+    if (!configTold.equals(PlainJson.tree(context.config()))) {
       configure();
     }
     if (restarted) {
       context.contributionsChanged();
     }
+    stopIfDormant(run);
   }
 
   @Override
@@ -217,6 +272,13 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
       if (runs.hasLoaded()) {
         context.contributionsChanged();
       }
+      stopIfDormant(from);
+    }
+  }
+
+  private void stopIfDormant(ScriptSession run) {
+    if (isDormant() && run.equals(loaded)) {
+      stopWhenIdle(run);
     }
   }
 
@@ -224,9 +286,9 @@ final class ScriptSupervisor implements ScriptSession.Owner, RunSupervisor.Owner
   public void onIdle(ScriptSession from) {
     if (from.equals(leaving) && from.equals(runs.current().orElse(null))) {
       runs.stop(from);
-      if (successor == null) {
+      if (successor == null && !isDormant()) {
         // Events start no run, so a plugin that has moved to Bun would miss them until a call.
-        var unused = runs.running();
+        startInBackground();
       }
     }
   }

@@ -37,6 +37,9 @@ export async function request(method, params = {}) {
   return reply.promise;
 }
 
+/** The replies that the host still owes. */
+export const openRequests = () => [...pending.values()].map((reply) => reply.promise);
+
 /** @param {{id: number, result?: Json, error?: string}} reply */
 export function onReply({ id, result, error }) {
   const waiting = pending.get(id);

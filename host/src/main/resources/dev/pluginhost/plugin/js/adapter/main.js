@@ -1,5 +1,6 @@
 // Runs in each plugin's realm: loads the plugin, and answers the host on its behalf.
 import { Call, calls, currentCall } from './calls.js';
+import { dormancyOf } from './dormancy.js';
 import { attempt, logStack, messageOf, messageWithPlace } from './errors.js';
 import { hooksOf, isHook, runHook } from './hooks.js';
 import * as host from './host.js';
@@ -32,6 +33,7 @@ function publish() {
     hooks: hooksOf(plugin),
     withoutEffect: [...plugin.withoutEffect].sort(),
     parts: plugin.parts,
+    dormant: dormancyOf(plugin, port, publish),
     needsOpenCode: Object.fromEntries(needsOpenCode),
   };
   const text = host.stringify(manifest);

@@ -85,6 +85,10 @@ export interface Adapted {
   withoutEffect: Set<string>;
   /** The names of the exported functions that turned out to be plugins. */
   parts?: string[];
+  /** Whether another config could make it add a server or a prompt. */
+  readsConfig?: boolean;
+  /** Whether `dispose` runs any of the plugin's own code. */
+  cleansUp?: boolean;
   /** Changes `call.args`, or throws to block the call. */
   before?: (call: import('./calls.js').Call) => Promise<void>;
   /** Judges the arguments that will run. It throws to block, and gives a reason, maybe empty, to have the person asked. */

@@ -55,6 +55,8 @@ export async function adaptExports(exported, setup) {
   if (having('tool.definition').length) plugin.define = (definition) => define(definition, trigger);
   plugin.chat = chatHooks((name) => having(name).length > 0, trigger);
   plugin.listens = having('event').length > 0;
+  plugin.readsConfig = having('config').length > 0;
+  plugin.cleansUp = having('dispose').length > 0;
   let events = 0;
   plugin.onEvent = (type, data) => {
     const event = { id: `evt_${++events}`, type, properties: eventProperties(type, data, setup.project) };

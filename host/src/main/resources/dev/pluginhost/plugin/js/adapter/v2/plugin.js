@@ -58,6 +58,7 @@ export class Registry {
     plugin.before = has('tool.execute.before') ? (call) => before(call, trigger) : undefined;
     plugin.evaluate = has('permission.evaluate') ? (call) => evaluate(call, trigger, this.#setup) : undefined;
     plugin.after = has('tool.execute.after') ? (call, passing) => after(call, passing, trigger) : undefined;
+    plugin.readsConfig = has('mcp.transform');
     plugin.chat = chatHooks(has, trigger);
     plugin.withoutEffect = new Set([...this.#registered].map(({ name }) => name).filter((name) => !HONOURED.has(name)));
     this.#setup.changed();
@@ -110,6 +111,7 @@ export async function adaptPlugin(definition, setup, style) {
   const cleanup = await style.start(definition, context);
   let events = 0;
   return Object.assign(registry.plugin, {
+    cleansUp: typeof cleanup === 'function',
     configure: async () => registry.rebuild('mcp'),
     onEvent(/** @type {string} */ type, /** @type {Json} */ data) {
       const { location } = context;

@@ -22,9 +22,9 @@ import java.util.concurrent.TimeoutException;
 final class RealmLauncher implements Launcher {
   // The limits go by the realm's own work, so that a busy machine fails nothing.
   private static final Duration CPU_LIMIT = Duration.ofSeconds(20);
-  private static final int QUIET_SECONDS = 4;
-  private static final int QUIET_SECONDS_WITH_A_CHILD = 20;
-  private static final int LIMIT_SECONDS = 180;
+  private static final int QUIET_SECONDS = 3;
+  private static final int WAITING_SECONDS_WITH_A_CHILD = 60;
+  private static final int WAITING_SECONDS = 12;
 
   private final JsEngine engine = new JsEngine();
   private final Transpiler transpiler = Transpiler.forThisMachine(engine);
@@ -63,7 +63,7 @@ final class RealmLauncher implements Launcher {
 
   private static String await(CompletableFuture<String> failure, Realm realm) throws Exception {
     long worked = 0;
-    for (int second = 0, quiet = 0; second < LIMIT_SECONDS; second++) {
+    for (int quiet = 0, waited = 0; worked < CPU_LIMIT.toNanos(); ) {
       try {
         return failure.get(1, SECONDS);
       } catch (TimeoutException stillRunning) {
@@ -71,11 +71,11 @@ final class RealmLauncher implements Launcher {
         quiet = now == worked ? quiet + 1 : 0;
         worked = now;
         boolean hasChild = ProcessHandle.current().children().findAny().isPresent();
-        if (quiet >= (hasChild ? QUIET_SECONDS_WITH_A_CHILD : QUIET_SECONDS)) {
+        waited += realm.thread().getState() == Thread.State.RUNNABLE ? 0 : 1;
+        if (hasChild
+            ? waited >= WAITING_SECONDS_WITH_A_CHILD
+            : quiet >= QUIET_SECONDS || waited >= WAITING_SECONDS) {
           return "It hangs";
-        }
-        if (worked > CPU_LIMIT.toNanos()) {
-          break;
         }
       }
     }

@@ -1,3 +1,4 @@
+const { checkType } = require('../internal/validate.js');
 const { guarded } = require('../internal/loop.js');
 
 /** @typedef {(message: any, name: string | symbol) => void} Subscriber */
@@ -5,6 +6,8 @@ const { guarded } = require('../internal/loop.js');
 class Channel {
   /** @type {Subscriber[]} */
   #subscribers = [];
+  /** @type {Map<import('node:async_hooks').AsyncLocalStorage<unknown>, (message: any) => unknown>} */
+  #stores = new Map();
 
   /** @param {string | symbol} name */
   constructor(name) {
@@ -12,12 +15,12 @@ class Channel {
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0;
+    return this.#subscribers.length > 0 || this.#stores.size > 0;
   }
 
   /** @param {Subscriber} subscriber */
   subscribe(subscriber) {
-    this.#subscribers = [...this.#subscribers, subscriber];
+    this.#subscribers = [...this.#subscribers, checkType(subscriber, 'subscription', 'function')];
   }
 
   /** @param {Subscriber} subscriber */
@@ -32,10 +35,30 @@ class Channel {
     for (const subscriber of this.#subscribers) guarded(() => subscriber(message, this.name));
   }
 
+  /** @param {any} store @param {(message: any) => unknown} [transform] */
+  bindStore(store, transform = (message) => message) {
+    this.#stores.set(store, transform);
+  }
+
+  /** @param {any} store */
+  unbindStore(store) {
+    return this.#stores.delete(store);
+  }
+
   /** @param {unknown} message @param {Function} callback @param {unknown} [self] @param {unknown[]} args */
   runStores(message, callback, self, ...args) {
-    this.publish(message);
-    return callback.apply(self, args);
+    let run = () => {
+      this.publish(message);
+      return callback.apply(self, args);
+    };
+    for (const [store, transform] of this.#stores) {
+      const inner = run;
+      guarded(() => {
+        const value = transform(message);
+        run = () => store.run(value, inner);
+      });
+    }
+    return run();
   }
 }
 
@@ -44,6 +67,7 @@ const channels = new Map();
 
 /** @param {string | symbol} name */
 function channel(name) {
+  if (typeof name !== 'symbol') checkType(name, 'channel', 'string');
   const found = channels.get(name) ?? new Channel(name);
   channels.set(name, found);
   return found;
@@ -52,13 +76,15 @@ function channel(name) {
 const TRACE_EVENTS = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 'error']);
 
 class TracingChannel {
-  /** @param {string} name */
-  constructor(name) {
-    this.start = channel(`tracing:${name}:start`);
-    this.end = channel(`tracing:${name}:end`);
-    this.asyncStart = channel(`tracing:${name}:asyncStart`);
-    this.asyncEnd = channel(`tracing:${name}:asyncEnd`);
-    this.error = channel(`tracing:${name}:error`);
+  /** @param {string | Record<string, Channel>} given a name, or the five channels */
+  constructor(given) {
+    const channelFor = (/** @type {string} */ event) =>
+      typeof given === 'string' ? channel(`tracing:${given}:${event}`) : given[event];
+    this.start = channelFor('start');
+    this.end = channelFor('end');
+    this.asyncStart = channelFor('asyncStart');
+    this.asyncEnd = channelFor('asyncEnd');
+    this.error = channelFor('error');
   }
 
   get hasSubscribers() {
@@ -82,28 +108,61 @@ class TracingChannel {
    * @param {unknown[]} args
    */
   traceSync(callback, context = {}, self = undefined, ...args) {
-    try {
-      return (context.result = this.start.runStores(context, callback, self, ...args));
-    } catch (error) {
-      this.error.publish(Object.assign(context, { error }));
-      throw error;
-    } finally {
-      this.end.publish(context);
-    }
+    if (!this.hasSubscribers) return callback.apply(self, args);
+    return this.#traceStart(context, () => (context.result = callback.apply(self, args)));
   }
 
-  /** @param {Function} callback @param {Record<string, unknown>} [context] @param {unknown[]} rest */
-  async tracePromise(callback, context = {}, ...rest) {
-    const promise = this.traceSync(callback, context, ...rest);
-    try {
-      return (context.result = await promise);
-    } catch (error) {
-      this.error.publish(Object.assign(context, { error }));
-      throw error;
-    } finally {
-      this.asyncStart.publish(context);
-      this.asyncEnd.publish(context);
-    }
+  /** @param {Function} callback @param {Record<string, unknown>} [context] @param {unknown} [self] @param {unknown[]} args */
+  tracePromise(callback, context = {}, self = undefined, ...args) {
+    if (!this.hasSubscribers) return callback.apply(self, args);
+    const settle = async (/** @type {unknown} */ promise) => {
+      try {
+        return (context.result = await promise);
+      } catch (error) {
+        this.error.publish(Object.assign(context, { error }));
+        throw error;
+      } finally {
+        this.asyncStart.publish(context);
+        this.asyncEnd.publish(context);
+      }
+    };
+    return this.#traceStart(context, () => settle(callback.apply(self, args)));
+  }
+
+  /**
+   * @param {Function} start takes a callback at `position`
+   * @param {number} [position]
+   * @param {Record<string, unknown>} [context]
+   * @param {unknown} [self]
+   * @param {any[]} args
+   */
+  traceCallback(start, position = -1, context = {}, self = undefined, ...args) {
+    if (!this.hasSubscribers) return start.apply(self, args);
+    const callback = checkType(args.at(position), 'callback', 'function');
+    const traced = (/** @type {unknown[]} */ ...outcome) => {
+      if (outcome[0]) this.error.publish(Object.assign(context, { error: outcome[0] }));
+      else context.result = outcome[1];
+      try {
+        return this.asyncStart.runStores(context, callback, undefined, ...outcome);
+      } finally {
+        this.asyncEnd.publish(context);
+      }
+    };
+    return this.#traceStart(context, () => start.apply(self, args.with(position, traced)));
+  }
+
+  /** @param {Record<string, unknown>} context @param {() => unknown} action */
+  #traceStart(context, action) {
+    return this.start.runStores(context, () => {
+      try {
+        return action();
+      } catch (error) {
+        this.error.publish(Object.assign(context, { error }));
+        throw error;
+      } finally {
+        this.end.publish(context);
+      }
+    });
   }
 }
 

@@ -1,31 +1,41 @@
 const { percentDecode } = require('../internal/percent-encoding.js');
 
-/** @param {string} text @param {string | null} [separator] @param {string | null} [equals] */
-function parse(text, separator, equals) {
+/** @typedef {{maxKeys?: number, decodeURIComponent?: (text: string) => string, encodeURIComponent?: (text: string) => string}} Options */
+
+/** @param {string} text @param {string | null} [separator] @param {string | null} [equals] @param {Options} [options] */
+function parse(text, separator, equals, options) {
   /** @type {Record<string, string | string[]>} */
   const result = Object.create(null);
-  for (const pair of String(text ?? '')
-    .split(separator || '&')
-    .filter(Boolean)) {
-    const [key, ...rest] = pair.replaceAll('+', ' ').split(equals || '=');
-    const [name, value] = [percentDecode(key), percentDecode(rest.join(equals || '='))];
+  const limit = typeof options?.maxKeys === 'number' ? options.maxKeys : 1000;
+  const own = options?.decodeURIComponent;
+  /** @param {string} part */
+  function decode(part) {
+    try {
+      if (own) return own(part.replaceAll('+', '%20'));
+    } catch {
+      // What a script's decoder refuses is decoded as usual.
+    }
+    return percentDecode(part.replaceAll('+', ' '));
+  }
+  const pairs =
+    typeof text === 'string' ? text.split(separator || '&', limit > 0 && limit < Infinity ? limit : undefined) : [];
+  for (const pair of pairs.filter(Boolean)) {
+    const [key, ...rest] = pair.split(equals || '=');
+    const [name, value] = [decode(key), decode(rest.join(equals || '='))];
     result[name] = name in result ? [result[name], value].flat() : value;
   }
   return result;
 }
 
-/** @param {unknown} value */
-function encodeValue(value) {
-  const printable = ['string', 'bigint', 'boolean'].includes(typeof value) || Number.isFinite(value);
-  return printable ? encodeURIComponent(String(value)) : '';
-}
-
-/** @param {object | null} [object] @param {string | null} [separator] @param {string | null} [equals] */
-function stringify(object, separator, equals) {
-  return Object.entries(object ?? {})
-    .flatMap(([name, values]) =>
-      [values].flat().map((value) => encodeValue(name) + (equals || '=') + encodeValue(value)),
-    )
+/** @param {any} object @param {string | null} [separator] @param {string | null} [equals] @param {Options} [options] */
+function stringify(object, separator, equals, options) {
+  /** @param {unknown} value */
+  function encode(value) {
+    const printable = ['string', 'bigint', 'boolean'].includes(typeof value) || Number.isFinite(value);
+    return (options?.encodeURIComponent ?? encodeURIComponent)(printable ? String(value) : '');
+  }
+  return Object.entries(typeof object === 'object' ? (object ?? {}) : {})
+    .flatMap(([name, values]) => [values].flat().map((value) => encode(name) + (equals || '=') + encode(value)))
     .join(separator || '&');
 }
 

@@ -30,6 +30,8 @@ function keyBytes(key) {
 
 /** @type {WeakMap<object, Digest>} */
 const states = new WeakMap();
+/** The digest with which a stream has ended, and for which a script may still ask. @type {WeakMap<object, Uint8Array>} */
+const streamed = new WeakMap();
 
 /** @param {object} hash */
 function stateOf(hash) {
@@ -53,8 +55,9 @@ class Hash {
 
   /** @param {string} [encoding] */
   digest(encoding) {
-    const bytes = stateOf(this).finish();
+    const bytes = streamed.get(this) ?? stateOf(this).finish();
     states.delete(this);
+    streamed.delete(this);
     return bufferOrText(bytes, encoding);
   }
 
@@ -65,7 +68,7 @@ class Hash {
 require('./streamable.js').makeStreamable(
   Hash,
   (hash, chunk) => void hash.update(chunk),
-  (hash) => states.has(hash) && hash.digest(),
+  (hash) => states.has(hash) && streamed.set(hash, hash.digest()).get(hash),
 );
 
 /** @param {string} algorithm */

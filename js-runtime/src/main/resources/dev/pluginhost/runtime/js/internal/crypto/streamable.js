@@ -1,5 +1,5 @@
 const STREAM_METHODS =
-  'on once emit prependListener removeListener off listenerCount write end read pipe setEncoding resume destroy';
+  'on once emit prependListener removeListener off listenerCount write end read pipe unpipe pause setEncoding resume destroy';
 
 /**
  * Hashes and ciphers are Transform streams in Node. Few scripts use them so, and loading node:stream

@@ -41,6 +41,11 @@ class Agent extends EventEmitter {
     return require('../net/socket.js').connect(options);
   }
 
+  /** @param {{host?: string, port?: number, localAddress?: string, socketPath?: string}} [options] */
+  getName({ host, port, localAddress, socketPath } = {}) {
+    return [host || 'localhost', port ?? '', localAddress ?? '', ...(socketPath ? [socketPath] : [])].join(':');
+  }
+
   destroy() {}
 }
 
@@ -65,7 +70,7 @@ class SecureAgent extends Agent {
 function clientExports(AgentClass) {
   const globalAgent = new AgentClass();
   /** @param {unknown[]} args */
-  const request = (...args) => new (require('./client.js').ClientRequest)(args, globalAgent);
+  const request = (...args) => new (require('./client.js').ClientRequest)(globalAgent, ...args);
   return { Agent: AgentClass, globalAgent, request, get: (/** @type {unknown[]} */ ...args) => request(...args).end() };
 }
 

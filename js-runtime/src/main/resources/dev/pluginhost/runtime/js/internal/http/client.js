@@ -22,9 +22,11 @@ class ClientRequest extends OutgoingMessage {
   res = null;
   #failed = false;
 
-  /** @param {any[]} args @param {import('./agent.js').Agent} defaultAgent */
-  constructor(args, defaultAgent) {
+  /** @param {any[]} args those of `http.request`. The runtime puts its module's global agent before them. */
+  constructor(...args) {
     super();
+    /** @type {import('./agent.js').Agent} */
+    const defaultAgent = args[0]?.addRequest ? args.shift() : process.getBuiltinModule('node:http').globalAgent;
     const options = mergeOptions(args);
     this.agent = options.agent || defaultAgent;
     this.protocol = options.protocol ?? defaultAgent.protocol;
@@ -108,7 +110,7 @@ class ClientRequest extends OutgoingMessage {
   /** @param {any} socket */
   async #receive(socket) {
     const reader = MessageReader.of(socket);
-    socket.once('close', () => setImmediate(() => this.emit('close')));
+    socket.once('close', () => setImmediate(() => Object.assign(this, { destroyed: true }).emit('close')));
     const response = await this.#readResponse(socket, reader);
     this.res = response;
     if (response.statusCode === 101 || this.method === 'CONNECT') {
@@ -155,7 +157,10 @@ class ClientRequest extends OutgoingMessage {
   }
 
   abort() {
+    if (this.aborted) return;
     this.aborted = true;
+    // As in Node, a request that never got a socket ends without an error.
+    this.#failed ||= !this.socket;
     nextTick(() => this.emit('abort'));
     this.destroy();
   }

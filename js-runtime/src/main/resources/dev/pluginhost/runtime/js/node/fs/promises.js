@@ -6,7 +6,6 @@ const { later } = require('../../internal/loop.js');
 /** @type {Record<string, any>} */
 const promises = {
   constants: require('../../internal/fs/constants.js'),
-  ...require('../../internal/fs/contents.js'),
   ...lazyExports(() => require('../../internal/fs/glob.js'), 'glob'),
   /** @param {string} file @param {object} [options] */
   watch: (file, options) => require('../../internal/fs/watch.js').changes(file, options),
@@ -27,6 +26,11 @@ const PLAIN =
 for (const name of PLAIN.split(' ')) {
   const operation = Reflect.get(sync, `${name}Sync`);
   define(name, (...args) => later(() => operation(...args)));
+}
+
+for (const name of ['readFile', 'writeFile', 'appendFile']) {
+  promises[name] = (/** @type {unknown[]} */ ...args) =>
+    Reflect.get(require('../../internal/fs/contents.js'), name)(...args);
 }
 
 define('lchmod', () => {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -82,6 +83,16 @@ public final class HostOptions {
       }
     }
     return choose(host);
+  }
+
+  /** For a command that has these options too: what stands before its subcommand would be lost. */
+  public void requireNoneBeforeSubcommand() {
+    CommandLine.ParseResult own = requireNonNull(command).commandLine().getParseResult();
+    if (own.hasSubcommand() && !own.matchedArgs().isEmpty()) {
+      throw new CommandException(
+          CommandException.USAGE,
+          "Put everything after \"" + own.subcommand().commandSpec().qualifiedName() + "\"");
+    }
   }
 
   /** Whether {@code --directory} was given. */

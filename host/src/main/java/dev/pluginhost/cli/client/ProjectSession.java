@@ -18,6 +18,7 @@ public final class ProjectSession implements AutoCloseable {
   private final HostClient client;
   private final boolean isNew;
   private final Runnable end;
+  private boolean whole = true;
 
   ProjectSession(Shell shell, String title, HostClient client, boolean isNew, Runnable end) {
     this.shell = shell;
@@ -43,6 +44,11 @@ public final class ProjectSession implements AutoCloseable {
   /** Whether the project was not open before this command. */
   public boolean isNew() {
     return isNew;
+  }
+
+  /** False if some of the directory's own files are left out, for lack of trust. */
+  public boolean isWhole() {
+    return whole;
   }
 
   /** In a project that has only just opened, waits until each plugin and server has been tried. */
@@ -73,7 +79,8 @@ public final class ProjectSession implements AutoCloseable {
 
   /** Tells the user which of the directory's own files this session goes without. */
   ProjectSession lacking(List<Path> withheld) {
-    if (!withheld.isEmpty()) {
+    whole = withheld.isEmpty();
+    if (!whole) {
       shell.note(
           "warning: this folder is not trusted, so nothing in %s is used. \"--directory .\" uses it once, and \"plugin-host trust\" from now on"
               .formatted(ChosenProject.listed(withheld)));

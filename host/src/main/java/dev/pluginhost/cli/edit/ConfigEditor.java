@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
@@ -12,6 +13,8 @@ import dev.pluginhost.cli.client.HostClient;
 import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.config.ConfigException;
+import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.EditableFiles;
 import dev.pluginhost.project.TrustedDirectories;
 import java.io.IOException;
@@ -137,6 +140,23 @@ public final class ConfigEditor {
     }
   }
 
+  /** The places whose values count for a key of the merged config, such as {@code mcp.NAME}. */
+  public List<String> originsOf(String key) {
+    try {
+      return new ConfigFiles(shell.environment(), new Secrets(), project.directory(), true)
+          .load()
+          .report(List.of())
+          .valueStream()
+          .filter(row -> (row.path("key").asText() + ".").startsWith(key + "."))
+          .map(row -> row.path("origin").asText().replaceFirst(":\\d+$", ""))
+          .distinct()
+          .toList();
+    } catch (ConfigException e) {
+      shell.note("warning: " + Text.of(e));
+      return List.of();
+    }
+  }
+
   /** The open project, if it reads these files and so will apply the edit by itself. */
   public Optional<HostClient> reloading() {
     return project
@@ -176,7 +196,7 @@ public final class ConfigEditor {
         && !served
         && new TrustedDirectories(environment).sourceOfTrust(project.directory()).isEmpty()) {
       shell.note(
-          "warning: %s is not trusted, so only OpenCode uses its config. \"plugin-host trust\" there lets other agents, and these commands"
+          "warning: %s is not trusted, so only OpenCode uses its config. For other agents and for these commands, run \"plugin-host trust\" there"
               .formatted(project.directory()));
     }
   }

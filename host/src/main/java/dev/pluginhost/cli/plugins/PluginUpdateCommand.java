@@ -1,15 +1,18 @@
 package dev.pluginhost.cli.plugins;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import dev.pluginhost.base.concurrent.ConcurrentModule;
 import dev.pluginhost.base.concurrent.Lifecycle;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.cli.client.ChosenProject;
 import dev.pluginhost.cli.client.CommandException;
+import dev.pluginhost.cli.client.HostOptions;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.client.Suggestions;
 import dev.pluginhost.config.ConfigException;
@@ -23,41 +26,36 @@ import dev.pluginhost.plugin.js.npm.Dependencies;
 import dev.pluginhost.plugin.js.npm.PackageCache;
 import dev.pluginhost.upstream.process.ProcessModule;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code plugin update}. It needs no host; one that is running reloads what was updated. */
 @Command(
     name = "update",
     description = "Install the newest versions of npm plugins, and of plugins' dependencies.")
 public final class PluginUpdateCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec command;
-
-  @Option(names = "--directory", paramLabel = "DIR", description = "The project.")
-  private @Nullable Path directory;
+  @Mixin private final HostOptions options = new HostOptions();
 
   @Parameters(paramLabel = "PLUGIN", description = "Update only these.")
   private List<String> ids = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException, ConfigException, InterruptedException {
-    Shell shell = Shell.of(requireNonNull(command));
+    Shell shell = options.shell();
+    ChosenProject project = options.projectDespiteHost();
+    shell.note(project.title());
     Environment environment = shell.environment();
     Secrets secrets = new Secrets();
     secrets.addAllIn(environment.variables());
     PluginConfig config =
-        new ConfigFiles(environment, secrets, shell.directory(directory), true).load().plugins();
+        new ConfigFiles(environment, secrets, project.directory(), true).load().plugins();
     try (Lifecycle lifecycle = new Lifecycle()) {
       Injector injector =
           Guice.createInjector(
@@ -69,18 +67,24 @@ public final class PluginUpdateCommand implements Callable<Integer> {
                 binder.bind(Settings.class).toInstance(config.settings());
               });
       Set<Dependencies> wanted = select(injector.getInstance(DeclaredPackages.class), config);
-      if (wanted.isEmpty()) {
+      ObjectNode body = Json.object();
+      body.putObject("location").put("directory", project.directory().toString());
+      ArrayNode updated = body.putArray("data");
+      if (wanted.isEmpty() && !options.json()) {
         shell.print("No plugin has packages to update");
       }
       int exitCode = 0;
       Duration limit = config.settings().duration(Setting.PLUGIN_INSTALL_TIMEOUT);
       for (Dependencies packages : wanted) {
         try {
-          update(packages, injector.getInstance(PackageCache.class), limit, shell);
+          update(packages, injector.getInstance(PackageCache.class), limit, updated);
         } catch (IOException e) {
           shell.note(secrets.mask(Text.of(e)));
           exitCode = CommandException.FAILED;
         }
+      }
+      if (options.json()) {
+        shell.printJson(body);
       }
       return exitCode;
     }
@@ -100,8 +104,9 @@ public final class PluginUpdateCommand implements Callable<Integer> {
     return declared.of(config, id -> ids.isEmpty() || ids.contains(id));
   }
 
-  private static void update(Dependencies packages, PackageCache cache, Duration limit, Shell shell)
+  private void update(Dependencies packages, PackageCache cache, Duration limit, ArrayNode updated)
       throws IOException, InterruptedException {
+    Shell shell = options.shell();
     Map<String, String> before = cache.versions(packages);
     cache.update(packages, limit);
     cache
@@ -109,7 +114,10 @@ public final class PluginUpdateCommand implements Callable<Integer> {
         .forEach(
             (name, version) -> {
               String old = before.getOrDefault(name, version);
-              shell.print(name + " " + (old.equals(version) ? version : old + " -> " + version));
+              updated.addObject().put("name", name).put("from", old).put("to", version);
+              if (!options.json()) {
+                shell.print(name + " " + (old.equals(version) ? version : old + " -> " + version));
+              }
             });
     shell.out().flush();
   }

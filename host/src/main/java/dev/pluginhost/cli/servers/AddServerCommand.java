@@ -76,6 +76,9 @@ final class AddServerCommand implements Callable<Integer> {
           running -> ServerTable.print(shell, List.of(running)),
           () -> shell.print("It has not been tried yet. \"plugin-host mcp list\" shows its state"));
     }
+    editor.originsOf("mcp." + name).stream()
+        .filter(origin -> !origin.equals(file.toString()))
+        .forEach(origin -> shell.note("warning: its entry in " + origin + " applies too"));
     editor.warnIfUntrusted();
     return 0;
   }

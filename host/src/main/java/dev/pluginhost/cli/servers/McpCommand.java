@@ -51,12 +51,11 @@ public final class McpCommand {
     if (options.json()) {
       options.shell().printJson(body);
     } else if (body.path("data").isEmpty()) {
-      options
-          .shell()
-          .print(
-              "No MCP servers are configured for "
-                  + body.at("/location/directory").asText()
-                  + ". \"plugin-host mcp add\" adds one");
+      String none =
+          project.isWhole()
+              ? "No MCP servers are configured for %s. \"plugin-host mcp add\" adds one"
+              : "The global config has no MCP servers for %s";
+      options.shell().print(none.formatted(body.at("/location/directory").asText()));
     } else {
       options.shell().print(project.title());
       ServerTable.print(options.shell(), body.path("data").valueStream().toList());

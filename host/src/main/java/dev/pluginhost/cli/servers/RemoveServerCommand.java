@@ -39,12 +39,12 @@ final class RemoveServerCommand implements Callable<Integer> {
     for (Path file : files) {
       editor.edit(file, this::withoutEntry);
     }
-    Optional<String> remaining = originOnRunningHost(editor);
+    Optional<String> remaining = remainingOrigin(editor);
     editor.report(
         editor.outcome(name, files, true),
         "Removed the server %s from %s".formatted(name, ConfigEditor.listed(files)));
     remaining.ifPresent(
-        origin -> options.shell().note("warning: the host still has it, from " + origin));
+        origin -> options.shell().note("warning: it is still defined by " + origin));
     return 0;
   }
 
@@ -66,9 +66,15 @@ final class RemoveServerCommand implements Callable<Integer> {
             .formatted(
                 name,
                 editor.searched(),
-                originOnRunningHost(editor)
-                    .map(origin -> ". The host has it from " + origin)
+                remainingOrigin(editor)
+                    .map(origin -> ". It is defined by " + origin)
                     .orElseGet(() -> Suggestions.among(name, names))));
+  }
+
+  /** Only a running host knows of the servers that plugins add. */
+  private Optional<String> remainingOrigin(ConfigEditor editor) {
+    return originOnRunningHost(editor)
+        .or(() -> editor.originsOf("mcp." + name).stream().findFirst());
   }
 
   /** It waits for the reload, so that the next command does not see the server any more. */

@@ -38,6 +38,7 @@ public final class PromptsCommand implements Callable<Integer> {
       @Mixin HostOptions options,
       @Parameters(arity = "0..1", paramLabel = "NAME") @Nullable String name)
       throws IOException {
+    this.options.requireNoneBeforeSubcommand();
     Shell shell = options.shell();
     Catalogue prompts;
     try (ProjectSession project = options.project().reach()) {
@@ -69,6 +70,7 @@ public final class PromptsCommand implements Callable<Integer> {
       @Parameters(index = "1..*", paramLabel = Arguments.LABEL, description = Arguments.HELP)
           @Nullable List<String> words)
       throws IOException {
+    this.options.requireNoneBeforeSubcommand();
     Shell shell = options.shell();
     Arguments arguments = Arguments.parse(Objects.requireNonNullElse(words, List.of()));
     JsonNode result;

@@ -43,6 +43,7 @@ public final class ResourcesCommand implements Callable<Integer> {
       @Mixin HostOptions options,
       @Parameters(arity = "0..1", paramLabel = "SERVER") @Nullable String server)
       throws IOException {
+    this.options.requireNoneBeforeSubcommand();
     Shell shell = options.shell();
     Catalogue resources;
     Catalogue templates;
@@ -82,6 +83,7 @@ public final class ResourcesCommand implements Callable<Integer> {
               description = "Write its exact bytes to this file instead.")
           @Nullable Path file)
       throws IOException {
+    this.options.requireNoneBeforeSubcommand();
     Shell shell = options.shell();
     JsonNode result;
     try (ProjectSession project = options.project().reach()) {

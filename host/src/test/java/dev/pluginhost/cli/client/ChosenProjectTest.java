@@ -85,7 +85,16 @@ class ChosenProjectTest {
   }
 
   private List<String> projectsOfAllCommands() {
-    return Stream.of("mcp list", "plugin list", "tools", "config", "doctor")
+    return Stream.of(
+            "mcp list",
+            "plugin list",
+            "plugin update",
+            "tools",
+            "prompts",
+            "resources",
+            "config",
+            "doctor",
+            "status")
         .map(command -> world.run((command + " --json").split(" ")))
         .map(ran -> ran.json().at("/location/directory").asText())
         .toList();

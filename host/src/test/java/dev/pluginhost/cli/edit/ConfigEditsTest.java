@@ -130,10 +130,20 @@ class ConfigEditsTest {
     Path own = TestFiles.write(world.project.resolve(".opencode/opencode.json"), twice);
 
     assertThat(world.run("mcp", "remove", "a").err()).contains("--global or --project");
-    succeed("mcp", "remove", "a", "--project");
+    assertThat(succeed("mcp", "remove", "a", "--project").err())
+        .contains("still", global.toString());
 
     assertThat(own).hasContent("{\"mcp\": {}}");
     assertThat(global).hasContent(twice);
+  }
+
+  @Test
+  void anEntryThatAnotherFileOverridesIsNotAddedInSilence() {
+    Path own =
+        TestFiles.write(
+            world.project.resolve("opencode.json"), "{\"mcp\": {\"a\": {\"enabled\": false}}}");
+
+    assertThat(succeed("mcp", "add", "a", URL).err()).contains(own + " applies too");
   }
 
   @Test

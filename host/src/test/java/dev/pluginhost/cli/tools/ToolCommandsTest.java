@@ -96,6 +96,9 @@ class ToolCommandsTest {
     assertThat(world.run("resources", "read", "test://static-txt").err())
         .contains("Did you mean test://static-text?");
 
+    assertThat(world.run("resources", "--port", "1", "read", "test://static-text").err())
+        .contains("after \"plugin-host resources read\"");
+
     assertThat(world.run("resources", "read", "test://static-binary").out()).contains("--output");
     world.run("resources", "read", "test://static-binary", "--output", "image.png");
     assertThat(world.project.resolve("image.png")).binaryContent().startsWith(0x89, 'P', 'N', 'G');

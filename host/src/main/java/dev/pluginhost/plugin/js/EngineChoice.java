@@ -60,7 +60,7 @@ final class EngineChoice {
       return "it needs Bun, to which the plugin now moves, so try again";
     }
     return isAutomatic()
-        ? "it needs Bun: " + BunFinder.HOW_TO_INSTALL
+        ? "it needs Bun: " + BunFinder.HOW_TO_INSTALL + "; then restart the host"
         : "it needs Bun, which " + SETTING + " rules out";
   }
 

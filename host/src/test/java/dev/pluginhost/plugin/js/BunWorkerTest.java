@@ -75,6 +75,36 @@ class BunWorkerTest {
     }
   }
 
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Its npm is a shell script")
+  void declaredPackagesAreInstalledAtTheirFirstImport(@TempDir Path home) throws Exception {
+    Path word = Files.createDirectories(home.resolve("published/word"));
+    Files.writeString(
+        word.resolve("package.json"),
+        "{\"exports\": {\"./sub\": {\"import\": \"./a.mjs\", \"require\": \"./a.cjs\"}}}");
+    Files.writeString(word.resolve("a.mjs"), "export default 'imported'");
+    Files.writeString(word.resolve("a.cjs"), "module.exports = 'required'");
+    program(
+        home.resolve("bin/npm"),
+        "touch \"$HOME/installed\"; cp -R \"$HOME/published\" node_modules");
+    try (JsHost host =
+            new JsHost(home, Map.of("PATH", home.resolve("bin") + ":" + System.getenv("PATH")));
+        JsProject project = host.newProject()) {
+      project.useEngine("bun");
+      project.write("package.json", "{\"dependencies\": {\"word\": \"1\"}}");
+      project.load(
+          "plugins/lazy.js",
+          toolPlugin(
+              "lazy", "return (await import('word/sub')).default + ' ' + require('word/sub')"));
+      assertThat(home.resolve("installed")).doesNotExist();
+      assertThat(project.text("lazy")).isEqualTo("imported required");
+
+      project.write(
+          "plugins/eager.ts", "import word from 'word/sub';" + toolPlugin("eager", "return word"));
+      assertThat(project.reopen().text("eager")).isEqualTo("imported");
+    }
+  }
+
   private static void program(Path file, String script) throws IOException {
     Files.createDirectories(file.getParent());
     Files.writeString(file, "#!/bin/sh\n" + script + "\n");

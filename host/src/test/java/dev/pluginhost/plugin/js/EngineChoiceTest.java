@@ -102,6 +102,22 @@ class EngineChoiceTest {
   }
 
   @Test
+  void whatACallReadsFromAnAddonOnGraalJsIsNoAnswer(JsProject project) throws Exception {
+    project.useEngine("graaljs");
+    project.write("plugins/fast.node", "");
+    project.load(
+        "plugins/reader.js",
+        toolPlugin(
+            "required",
+            "return typeof require('./fast.node').version",
+            "imported",
+            "return typeof (await import('./fast.node?2')).default.version"));
+
+    assertThat(project.failure("required", "{}")).contains("fast.node", "needs Bun");
+    assertThat(project.failure("imported", "{}")).contains("fast.node", "needs Bun");
+  }
+
+  @Test
   void theSettingChoosesForEachPluginAndItsChangeApplies(JsProject project) throws Exception {
     project.settings =
         project.settings.with(Setting.ENGINE, json("{'big-*': 'bun', '*': 'graaljs'}"));

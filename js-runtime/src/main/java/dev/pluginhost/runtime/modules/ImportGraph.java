@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +27,8 @@ public final class ImportGraph {
   private static final int MAX_SPECIFIER = 256;
   private static final int MAX_ADDON_DEPTH = 4;
   private static final String FFI = "bun:ffi";
+  private static final String DLOPEN = "process.dlopen";
+  private static final String ADDON = ".node";
   private static final String PACKAGES = "node_modules";
   private static final Pattern SCRIPT_EXTENSION = Pattern.compile("[cm]?[jt]sx?");
   private static final String QUOTED =
@@ -40,6 +43,8 @@ public final class ImportGraph {
   private static final Pattern TYPE_IMPORT =
       Pattern.compile(
           "(?:import|export)\\s+type\\s+(?:\\{[^{}]*}|[\\w$* ]+?)\\s*from\\s*" + QUOTED);
+
+  private static final Pattern ADDON_NAME = Pattern.compile("([\\w.-]+\\.node)['\"`]$");
 
   private record Import(String specifier, Mode mode) {}
 
@@ -64,9 +69,14 @@ public final class ImportGraph {
       Path file = waiting.remove();
       Optional<Path> addon = isAddon(file) ? Optional.of(file) : addonInPackageOf(file);
       if (addon.isPresent()) {
-        return addon.map(it -> String.valueOf(it.getFileName()));
+        return addon.map(ImportGraph::nameOf);
       }
-      for (Import found : importsOf(file)) {
+      String code = codeOf(file);
+      Optional<String> named = namedNativeCode(code, file);
+      if (named.isPresent()) {
+        return named;
+      }
+      for (Import found : importsIn(code)) {
         if (found.specifier().equals(FFI)) {
           return Optional.of(FFI);
         }
@@ -91,19 +101,43 @@ public final class ImportGraph {
     }
   }
 
-  private static Set<Import> importsOf(Path file) {
+  private static String codeOf(Path file) {
     String extension = ModuleFiles.extension(file);
-    Set<Import> imports = new LinkedHashSet<>();
     try {
       String code = SCRIPT_EXTENSION.matcher(extension).matches() ? ModuleFiles.read(file) : "";
-      code = extension.contains("t") ? TYPE_IMPORT.matcher(code).replaceAll("") : code;
-      collect(code, "from", FROM, Mode.IMPORT, imports);
-      collect(code, "import", IMPORT, Mode.IMPORT, imports);
-      collect(code, "equire", REQUIRE, Mode.REQUIRE, imports);
+      return extension.contains("t") ? TYPE_IMPORT.matcher(code).replaceAll("") : code;
     } catch (ModuleException loadingWillSayWhy) {
-      // A file that cannot be read imports nothing.
+      return "";
     }
+  }
+
+  private static Set<Import> importsIn(String code) {
+    Set<Import> imports = new LinkedHashSet<>();
+    collect(code, "from", FROM, Mode.IMPORT, imports);
+    collect(code, "import", IMPORT, Mode.IMPORT, imports);
+    collect(code, "equire", REQUIRE, Mode.REQUIRE, imports);
     return imports;
+  }
+
+  /** An addon near the file whose name it spells, as in {@code require(join(dir, "fast.node"))}. */
+  private static Optional<String> namedNativeCode(String code, Path file) {
+    if (code.contains(DLOPEN + "(")) {
+      return Optional.of(DLOPEN);
+    }
+    Set<String> names = new HashSet<>();
+    Matcher name = ADDON_NAME.matcher(code);
+    for (int at = code.indexOf(ADDON); at >= 0; at = code.indexOf(ADDON, at + 1)) {
+      int end = at + ADDON.length() + 1;
+      boolean endsAString = end <= code.length() && "'\"`".indexOf(code.charAt(end - 1)) >= 0;
+      if (endsAString && name.region(Math.max(0, at - MAX_SPECIFIER), end).find()) {
+        names.add(name.group(1));
+      }
+    }
+    // From the folder above, since a script in src or dist may name an addon in build.
+    File near = file.resolveSibling("..").normalize().toFile();
+    return names.isEmpty()
+        ? Optional.empty()
+        : addonIn(near, MAX_ADDON_DEPTH, names::contains).map(ImportGraph::nameOf);
   }
 
   /** On a bundle of megabytes, {@code indexOf} is many times faster than a pattern's own search. */
@@ -127,7 +161,7 @@ public final class ImportGraph {
       return Optional.empty();
     }
     return Stream.concat(Stream.of(folder), optionalDependencies(folder))
-        .flatMap(it -> addonIn(it.toFile(), MAX_ADDON_DEPTH).stream())
+        .flatMap(it -> addonIn(it.toFile(), MAX_ADDON_DEPTH, name -> name.endsWith(ADDON)).stream())
         .findFirst();
   }
 
@@ -165,15 +199,15 @@ public final class ImportGraph {
     return null;
   }
 
-  private static Optional<Path> addonIn(File folder, int depth) {
+  private static Optional<Path> addonIn(File folder, int depth, Predicate<String> wanted) {
     for (String name : requireNonNullElse(folder.list(), new String[0])) {
       File entry = new File(folder, name);
-      if (name.endsWith(".node") && entry.isFile()) {
+      if (wanted.test(name) && entry.isFile()) {
         return Optional.of(entry.toPath());
       }
       Optional<Path> inner =
           depth > 1 && !name.contains(".") && !name.equals(PACKAGES)
-              ? addonIn(entry, depth - 1)
+              ? addonIn(entry, depth - 1, wanted)
               : Optional.empty();
       if (inner.isPresent()) {
         return inner;

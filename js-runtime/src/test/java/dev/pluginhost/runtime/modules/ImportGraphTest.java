@@ -15,13 +15,14 @@ class ImportGraphTest {
   @TempDir Path folder;
 
   private Path write(String name, String content) throws IOException {
-    Path file = folder.resolve(name);
+    Path file = folder.resolve("plugin").resolve(name);
     Files.createDirectories(file.getParent());
     return Files.writeString(file, content);
   }
 
   private Optional<String> nativeCodeOf(String source) throws IOException {
     write("own.node", "");
+    write("build/near.node", "");
     write("node_modules/outer/index.js", "module.exports = () => require('built')");
     write("node_modules/built/index.js", "module.exports = require(findIt())");
     write("node_modules/built/build/Release/built.node", "");
@@ -33,7 +34,7 @@ class ImportGraphTest {
     write("node_modules/plain/package.json", "{\"dependencies\": {\"built\": \"1\"}}");
     write(
         "node_modules/plain/index.js",
-        "require('./index.js'); require('absent'); const kinds = ['bun:ffi', '.node']");
+        "require('./index.js'); require('absent'); const kinds = ['bun:ffi', '.node', 'ast.node']");
     return new ImportGraph(PackageSupplier.NONE).nativeCode(write("main.ts", source));
   }
 
@@ -45,6 +46,8 @@ class ImportGraphTest {
         "import{dlopen}from\"bun:ffi\" | bun:ffi",
         "const f = () => __require2('./own.node') | own.node",
         "createRequire(import.meta.url)('./own') | own.node",
+        "require(join(dir, 'build', 'near.node')) | near.node",
+        "process.dlopen(module, path) | process.dlopen",
         "const f = () => import('outer') | built.node",
         "export * from '@s/split' | split.node"
       })

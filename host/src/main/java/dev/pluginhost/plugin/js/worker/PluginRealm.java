@@ -175,17 +175,24 @@ final class PluginRealm implements RealmListener {
   @Override
   public void unsupported(String feature) {
     boolean isNative = NATIVE_FEATURE.matcher(feature).find();
-    if (isNative) {
-      nativeCode(feature);
-    }
-    tellAdapter("touchedUnsupported", isNative ? feature + " (" + nativeAdvice + ")" : feature);
+    tellAdapter(
+        "touchedUnsupported", isNative ? feature + " (" + adviceOn(feature) + ")" : feature);
   }
 
   @Override
   public void nativeCode(String name) {
-    if (nativeAdvice == null) {
-      nativeAdvice = questions.ask(Kind.NATIVE, "name", name).path("advice").asText();
+    adviceOn(name);
+    if (loaded && name.endsWith(".node")) {
+      // A call that only reads from the stand-in would pass what it read off as the addon's.
+      unsupported("The native addon " + name);
     }
+  }
+
+  private String adviceOn(String nativeCode) {
+    if (nativeAdvice == null) {
+      nativeAdvice = questions.ask(Kind.NATIVE, "name", nativeCode).path("advice").asText();
+    }
+    return nativeAdvice;
   }
 
   @Override

@@ -19,7 +19,7 @@ export default {
     assert.equal(await second(page).getAttribute('aria-current'), 'true');
   },
 
-  async 'a plugin shows its tools, what they lack, and that an old version is serving'({ page, stage }) {
+  async 'a plugin shows its engine, its tools, what they lack, and that an old version is serving'({ page, stage }) {
     await stage.writeInSecond('.opencode/plugins/greeter.js', PLUGIN);
     await stage.openSecond();
     await second(page).click();
@@ -28,6 +28,11 @@ export default {
     await page.getByRole('button', { name: 'Show the tools of greeter' }).click();
     await button(page, 'Call delegate').waitFor();
     assert.deepEqual(await page.locator('#tool option').allTextContents(), ['delegate', 'greet']);
+    await greeter.getByText(/^On GraalJS: no native code/).waitFor();
+
+    await call(page, 'delegate', {}, 'error');
+    await greeter.getByText(/^The tool delegate needs OpenCode itself, for .*session\.create/).waitFor();
+    await page.locator('#tool-warnings').getByText('needs OpenCode itself').waitFor();
 
     await stage.writeInSecond('.opencode/plugins/greeter.js', `${PLUGIN}\nconst = ;`);
     await awaitState(greeter, 'old version serving');

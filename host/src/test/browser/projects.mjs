@@ -35,11 +35,14 @@ export default {
     await page.locator('#tool-warnings').getByText('needs OpenCode itself').waitFor();
 
     await stage.writeInSecond('.opencode/plugins/greeter.js', `${PLUGIN}\nconst = ;`);
-    await awaitState(greeter, 'old version serving');
-    await greeter.getByText(/The latest edit did not load: .*greeter\.js/).waitFor();
+    await awaitState(greeter, 'outdated');
+    await greeter.getByText(/^The old version is serving, .*.*greeter\.js/).waitFor();
     await greeter.locator('pre').getByText('const = ;').waitFor();
     await call(page, 'greet', {}, 'success');
     await page.locator('#tool-warnings').getByText('calls the old version').waitFor();
     await screenshot(page, 'plugin');
+
+    await stage.writeInSecond('.opencode/plugins/greeter.js', PLUGIN.replace('hello', 'just saved'));
+    assert.match(await (await call(page, 'greet', {}, 'success')).innerText(), /just saved/);
   },
 };

@@ -83,7 +83,9 @@ final class PageCalls {
   private static CompletableFuture<Reply> start(
       HttpCall call, Project project, JsonNode arguments, Caller caller) {
     ObjectNode params = Json.object().put("name", call.pathParameter("tool").orElseThrow());
-    return project.toolbox().call(params.set("arguments", arguments), caller);
+    params.set("arguments", arguments);
+    // The person may just have saved the plugin that they are trying.
+    return Futures.then(project.caughtUp(), view -> project.toolbox().call(params, caller));
   }
 
   private static ObjectNode ending(Outcome outcome) {

@@ -92,7 +92,9 @@ function parse(json) {
 async function buyPass(address, header, secret) {
   // No header can carry anything else, and so no token or code has it.
   if (/[^ -~]/.test(secret)) throw new Refusal(401, 'That is not something that the host gave out');
-  const { pass } = await jsonIn(await send(address, { method: 'POST', headers: { [header]: secret }, signal: promptly() }));
+  const { pass } = await jsonIn(
+    await send(address, { method: 'POST', headers: { [header]: secret }, signal: promptly() }),
+  );
   sessionStorage.setItem(PASS, pass);
 }
 

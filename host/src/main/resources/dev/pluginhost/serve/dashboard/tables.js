@@ -109,7 +109,13 @@ function remarksOn(plugin) {
   const { state, engine, needsOpenCode, hooksWithoutEffect, calls } = plugin;
   const [error, ...codeOrStack] = state.error?.split('\n') ?? [];
   return [
-    error && html('p', { class: 'bad' }, state.outdated && 'The latest edit did not load: ', error),
+    error &&
+      html(
+        'p',
+        { class: 'bad' },
+        state.outdated && 'The old version is serving, since its latest edit did not load: ',
+        error,
+      ),
     codeOrStack.length > 0 && html('pre', { tabindex: 0 }, codeOrStack.join('\n')),
     state.activity && note(state.activity),
     state.dormant && note('It is not running, because it has nothing to do outside OpenCode.'),

@@ -20,7 +20,6 @@ const TONES = {
 /** @type {Record<string, string>} */
 const LABELS = {
   needs_auth: 'needs a login',
-  outdated: 'old version serving',
   not_run: 'not run',
   unknown: 'may have run',
 };

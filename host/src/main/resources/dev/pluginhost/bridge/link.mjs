@@ -28,7 +28,7 @@ export class Link {
   static async open(host, { directory, agent, session, resumed }, listener) {
     const { PLUGIN_HOST_TOKEN: _token, ...variables } = process.env;
     const { id } = await exchange(host, 'POST', '/api/environment', { directory: process.cwd(), variables }, OPEN_WITHIN);
-    const query = new URLSearchParams({ directory, ambient: 'true', environment: id, agent, session });
+    const query = new URLSearchParams({ directory, ambient: 'true', environment: id, agent, session, pid: String(process.pid) });
     if (resumed) query.set('resumed', 'true');
     return new Link(await upgrade(host, `/api/link?${query}`), listener);
   }

@@ -45,7 +45,7 @@ class ReleasedInstallIT {
         assertThat(home.path(file))
             .content()
             .doesNotContainPattern("(?s)\"attach\".*\"attach\"")
-            .contains("launch.args")
+            .containsAnyOf("launch.args", "attach.sh", "attach.mjs")
             .doesNotContain(oldJava);
       }
     }

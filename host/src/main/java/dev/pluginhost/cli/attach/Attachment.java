@@ -21,6 +21,7 @@ import dev.pluginhost.protocol.message.JsonRpc;
 import dev.pluginhost.serve.endpoint.LineOutput;
 import dev.pluginhost.serve.endpoint.Unanswered;
 import dev.pluginhost.serve.endpoint.Visitors;
+import dev.pluginhost.serve.hook.HookTool;
 import dev.pluginhost.upstream.transport.http.ModernRequest;
 import java.io.EOFException;
 import java.io.IOException;
@@ -54,7 +55,7 @@ final class Attachment {
   private static final Duration GOODBYE_WITHIN = Duration.ofSeconds(2);
 
   private final SharedHost host;
-  private final HookTool hooks;
+  private final AttachedHooks hooks;
   private final LineOutput output;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
@@ -74,7 +75,7 @@ final class Attachment {
 
   Attachment(SharedHost host, OutputStream out) {
     this.host = host;
-    this.hooks = new HookTool(host);
+    this.hooks = new AttachedHooks(host);
     this.output = new LineOutput(out, threads);
     Futures.whenDone(output.broken(), () -> ended.complete(null));
   }

@@ -6,9 +6,10 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.CommandException;
 import dev.pluginhost.cli.client.Shell;
-import dev.pluginhost.cli.hook.HookCall;
-import dev.pluginhost.cli.hook.HookTable;
-import dev.pluginhost.cli.hook.HookTables;
+import dev.pluginhost.serve.hook.AgentProcess;
+import dev.pluginhost.serve.hook.HookCall;
+import dev.pluginhost.serve.hook.HookTable;
+import dev.pluginhost.serve.hook.HookTables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ public final class HookCommand implements Callable<Integer> {
                         CommandException.USAGE,
                         "There are hooks for claude, codex and gemini, not \"" + agent + "\""));
     Shell shell = Shell.of(requireNonNull(command));
-    String output = answer(shell, table, System.in, HookRelay.PATIENCE);
+    String output = answer(shell, table, System.in, HookCall.PATIENCE);
     if (!output.isEmpty()) {
       shell.out().println(output);
     } else if (table.equals(HookTables.GEMINI)) {
@@ -57,7 +58,7 @@ public final class HookCommand implements Callable<Integer> {
       String reason = e instanceof IOException unread ? Json.reason(unread) : Text.of(e);
       return new HookCall(table, Json.object()).unanswered(reason).toString();
     }
-    AgentProcess process = new AgentProcess(shell.environment());
+    AgentProcess process = new AgentProcess(shell.environment(), ProcessHandle.current());
     process.noteSession(call.session());
     return new HookRelay(call, process.pid()).answer(() -> hostOf(shell, table, call), patience);
   }

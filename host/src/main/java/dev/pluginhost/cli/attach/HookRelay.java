@@ -6,9 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
-import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.cli.client.HostClient;
-import dev.pluginhost.cli.hook.HookCall;
+import dev.pluginhost.serve.hook.HookCall;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -16,13 +15,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.TimeoutException;
 
 /** Takes an agent's hook to the host, and has an answer in time whatever happens. */
 final class HookRelay {
-  /** Less than the timeout that {@code install} writes, at which Gemini CLI runs the call. */
-  static final Duration PATIENCE = Duration.ofSeconds(150);
-
   private final HookCall call;
   private final long pid;
   private final CompletableFuture<JsonNode> answer = new CompletableFuture<>();
@@ -38,19 +33,15 @@ final class HookRelay {
     Thread asking = new Thread(() -> ask(host), "hook");
     asking.setDaemon(true);
     asking.start();
-    JsonNode output =
-        answer
-            .orTimeout(patience.toMillis(), MILLISECONDS)
-            .exceptionally(failure -> call.unanswered(reason(failure, patience)))
-            .join();
-    return output.isContainerNode() ? output.toString() : output.asText();
+    return call.output(answer.orTimeout(patience.toMillis(), MILLISECONDS), patience).join();
   }
 
   private void ask(Callable<SharedHost> finder) {
     try {
       SharedHost host = finder.call();
       answer.complete(
-          call.answer(host.directory(), (route, request) -> post(host, route, request)));
+          call.answer(
+              host.directory(), (name, request) -> post(host, "/api/hooks/" + name, request)));
     } catch (Exception | Error e) {
       answer.completeExceptionally(e);
     }
@@ -78,11 +69,5 @@ final class HookRelay {
       throw new IOException(body.path("message").asText("HTTP " + status));
     }
     return body;
-  }
-
-  private static String reason(Throwable failure, Duration patience) {
-    return failure instanceof TimeoutException
-        ? "the plugins did not answer within " + Text.of(patience)
-        : Text.of(Futures.unwrap(failure));
   }
 }

@@ -8,7 +8,7 @@ import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.adopt.Dialect;
 import dev.pluginhost.cli.client.Program;
-import dev.pluginhost.cli.hook.HookTables;
+import dev.pluginhost.serve.hook.HookTables;
 import dev.pluginhost.upstream.process.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,9 +130,7 @@ enum Agent {
       return List.of(new BridgeFile(environment));
     }
     ServerList list = servers.get();
-    // Only attach in Java answers the tool that hooks call.
-    Program attach = hooks(environment, program).isPresent() ? program : relay;
-    List<Addition> parts = new ArrayList<>(List.of(entry(list, environment, attach)));
+    List<Addition> parts = new ArrayList<>(List.of(entry(list, environment, relay)));
     List<OwnServer> adopted = new AdoptionStore(environment, this).takenFrom(list.file());
     if (!adopted.isEmpty()) {
       parts.add(new Adopted(list, adopted));

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pluginhost.cli.doctor.Finding;
 import dev.pluginhost.cli.edit.JsonText;
 import dev.pluginhost.cli.edit.TextFile;
-import dev.pluginhost.cli.hook.HookEvent;
+import dev.pluginhost.serve.hook.HookEvent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

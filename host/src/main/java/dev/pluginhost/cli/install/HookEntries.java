@@ -11,7 +11,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.client.Program;
 import dev.pluginhost.cli.edit.JsonText;
-import dev.pluginhost.cli.hook.HookTable;
+import dev.pluginhost.serve.hook.HookTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

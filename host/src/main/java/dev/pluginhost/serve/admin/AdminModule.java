@@ -7,6 +7,7 @@ import dev.pluginhost.serve.access.AccessModule;
 import dev.pluginhost.serve.activity.ActivityModule;
 import dev.pluginhost.serve.conversation.ConversationModule;
 import dev.pluginhost.serve.dashboard.DashboardModule;
+import dev.pluginhost.serve.hook.HookModule;
 import dev.pluginhost.serve.http.HttpRoute;
 import dev.pluginhost.serve.metrics.MetricsModule;
 
@@ -17,6 +18,7 @@ public final class AdminModule extends AbstractModule {
     install(new AccessModule());
     install(new ActivityModule());
     install(new ConversationModule());
+    install(new HookModule());
     install(new MetricsModule());
     install(new DashboardModule());
     Multibinder.newSetBinder(binder(), ProjectObserver.class)

@@ -11,6 +11,7 @@ public final class ConversationModule extends AbstractModule {
   @Override
   protected void configure() {
     bind(GateFiles.class).in(Singleton.class);
+    bind(HookQuestions.class).in(Singleton.class);
     bind(Conversations.class).in(Singleton.class);
     Multibinder.newSetBinder(binder(), ProjectObserver.class).addBinding().to(Conversations.class);
     Multibinder.newSetBinder(binder(), HttpRoute.Group.class).addBinding().to(HookRoutes.class);

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The conversations that are under way. Agents give a hook too little time at their exit, or none,
@@ -36,13 +36,12 @@ final class Conversations implements ProjectObserver {
    * How an agent names its conversation.
    *
    * @param gated whether it reads the files of the {@link Gate}s
-   * @param whenMisplaced watches for its requests coming to be given another project
    */
   record Identity(
       String session,
       Optional<ProcessHandle> process,
       boolean gated,
-      Function<Runnable, Cancellable> whenMisplaced) {
+      HookQuestions.Placement placement) {
     boolean isAlive() {
       return process.map(ProcessHandle::isAlive).orElse(true);
     }
@@ -66,6 +65,7 @@ final class Conversations implements ProjectObserver {
   private final GateFiles gates;
   private final Scheduler scheduler;
   private final Map<String, Open> open = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Long, String> latest = new ConcurrentHashMap<>();
   private boolean looking;
 
   @Inject
@@ -77,8 +77,13 @@ final class Conversations implements ProjectObserver {
   /** The conversation, which begins now if this host has not heard of it in this project. */
   CompletableFuture<Conversation> join(Identity identity, Project project, HookPipeline hooks) {
     Open entry = entry(identity, project, hooks);
+    entry.identity.process().ifPresent(process -> latest.put(process.pid(), identity.session()));
     return Futures.then(
         entry.conversation.begun(), begun -> updateGates(entry, hooks).thenApply(written -> begun));
+  }
+
+  Optional<String> latestOf(long pid) {
+    return Optional.ofNullable(latest.get(pid));
   }
 
   synchronized void end(String session) {
@@ -115,7 +120,7 @@ final class Conversations implements ProjectObserver {
     }
     if (identity.gated()) {
       // With trust come other plugins, of which this project's gates know nothing.
-      watch(entry, identity.whenMisplaced().apply(() -> end(entry)));
+      watch(entry, identity.placement().watch(() -> end(entry)));
     }
     return entry;
   }
@@ -151,6 +156,7 @@ final class Conversations implements ProjectObserver {
 
   private void forget(Open entry) {
     open.remove(entry.identity.session());
+    latest.values().removeIf(entry.identity.session()::equals);
     entry.placement.cancel();
     write(entry, EVERYTHING);
   }

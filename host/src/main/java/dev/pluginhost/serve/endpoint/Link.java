@@ -14,6 +14,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.Pieces;
 import dev.pluginhost.project.Toolbox;
 import dev.pluginhost.protocol.call.Backchannel;
+import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.message.Modern;
 import dev.pluginhost.serve.http.Admission;
 import dev.pluginhost.serve.http.Frames;
@@ -43,6 +44,7 @@ final class Link implements Frames.Receiver, Outlet, Seat.Occupant {
   private final Frames frames;
   private final AgentSession session;
   private final Seat seat;
+  private final LinkHooks hooks;
   private final boolean adrift;
   private final Optional<Runnable> presence;
   private final Pending calls = new Pending();
@@ -51,11 +53,18 @@ final class Link implements Frames.Receiver, Outlet, Seat.Occupant {
   private boolean closed;
 
   /** An agent that is {@code adrift} runs in a folder that is nobody's project. */
-  Link(Services host, Frames frames, AgentSession session, Seat seat, boolean adrift) {
+  Link(
+      Services host,
+      Frames frames,
+      AgentSession session,
+      Seat seat,
+      LinkHooks hooks,
+      boolean adrift) {
     this.host = host;
     this.frames = frames;
     this.session = session;
     this.seat = seat;
+    this.hooks = hooks;
     this.adrift = adrift;
     this.presence = host.admission().admit(false);
   }
@@ -198,9 +207,19 @@ final class Link implements Frames.Receiver, Outlet, Seat.Occupant {
       return completedFuture(null);
     }
     CompletableFuture<Void> settled =
-        responseTo(body, toolbox).thenAccept(answer -> settle(number, answer));
+        (hooks.isCalledBy(body)
+                ? answerHook(body, toolbox)
+                : responseTo(hooks.marked(body), toolbox))
+            .thenAccept(answer -> settle(number, answer));
     calls.add(settled);
     return settled;
+  }
+
+  private CompletableFuture<Optional<JsonNode>> answerHook(
+      JsonNode request, CompletableFuture<Toolbox> toolbox) {
+    CompletableFuture<Reply> reply = hooks.answer(request, toolbox.thenApply(Toolbox::project));
+    session.track(request.path("id"), reply, this, reason -> {});
+    return AgentProtocol.responseTo(request, reply);
   }
 
   private void subscribe(int number, JsonNode request, CompletableFuture<Toolbox> toolbox) {

@@ -2,6 +2,7 @@ package dev.pluginhost.serve.endpoint;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.primitives.Longs;
 import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.project.Projects;
@@ -27,6 +28,7 @@ public final class LinkEndpoint implements HttpRoute.Group {
   private final Projects projects;
   private final ProjectRequests requests;
   private final Visitors visitors;
+  private final LinkHooks.Factory hooks;
   private final Link.Services services;
 
   @Inject
@@ -34,6 +36,7 @@ public final class LinkEndpoint implements HttpRoute.Group {
       Projects projects,
       ProjectRequests requests,
       Visitors visitors,
+      LinkHooks.Factory hooks,
       AgentProtocol protocol,
       Admission admission,
       Scheduler scheduler,
@@ -41,6 +44,7 @@ public final class LinkEndpoint implements HttpRoute.Group {
     this.projects = projects;
     this.requests = requests;
     this.visitors = visitors;
+    this.hooks = hooks;
     this.services = new Link.Services(protocol, admission, scheduler, executor);
   }
 
@@ -64,7 +68,8 @@ public final class LinkEndpoint implements HttpRoute.Group {
             () -> session.workspace.directory().orElse(directory.get()),
             services.executor());
     boolean adrift = requests.isAdrift(call);
-    call.upgrade(PROTOCOL, frames -> new Link(services, frames, session, seat, adrift));
+    LinkHooks own = hooks.open(call.query("pid").map(Longs::tryParse).flatMap(ProcessHandle::of));
+    call.upgrade(PROTOCOL, frames -> new Link(services, frames, session, seat, own, adrift));
     return completedFuture(null);
   }
 }

@@ -5,11 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.inject.multibindings.Multibinder;
+import dev.pluginhost.api.ToolResult;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.cli.client.Shell;
+import dev.pluginhost.plugin.PluginLoader;
+import dev.pluginhost.plugin.PluginSource;
+import dev.pluginhost.plugin.ProgramSource;
+import dev.pluginhost.plugin.TestPlugin;
 import dev.pluginhost.protocol.call.Reply;
 import dev.pluginhost.protocol.call.Undelivered;
 import dev.pluginhost.protocol.message.JsonRpc;
+import dev.pluginhost.serve.hook.HookTool;
 import dev.pluginhost.testing.Agent;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.JsonLines;
@@ -26,12 +33,20 @@ import java.io.StringWriter;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class AttachmentTest {
+  private static final ObjectNode BEFORE_SHELL =
+      TestFiles.json(
+          """
+          {"agent": "codex", "hook_event_name": "PreToolUse", "session_id": "s1",
+           "tool_name": "Bash", "tool_input": {}}
+          """);
+
   @RegisterExtension final World world = new World();
   private Attachment attachment;
   JsonLines agent;
@@ -73,6 +88,34 @@ class AttachmentTest {
     assertThat(agent.answerTo(101).at("/result/isError").asBoolean()).isTrue();
     server.clear("hold");
     assertThat(Agent.textOf(agent.answerTo(100))).isEqualTo("ran hold");
+  }
+
+  @Test
+  void hooksGuardTheAgentsOwnCallsAndNameItsConversation() throws IOException {
+    TestPlugin guard =
+        new TestPlugin()
+            .tool("who", call -> ToolResult.text(call.sessionId()))
+            .before(
+                call -> {
+                  if (call.tool().equals("bash")) {
+                    throw new SecurityException("no shell in " + call.sessionId());
+                  }
+                  return call.arguments();
+                });
+    List<PluginSource> sources =
+        List.of(new ProgramSource("guard", PluginSource.PROGRAM_RANK, Json.object(), () -> guard));
+    world.start(
+        binder ->
+            Multibinder.newSetBinder(binder, PluginLoader.class)
+                .addBinding()
+                .toInstance(config -> sources));
+    attach(world.project);
+
+    assertThat(Agent.textOf(call(HookTool.NAME, BEFORE_SHELL))).contains("deny", "no shell in s1");
+    assertThat(Agent.textOf(call("who", Json.object()))).isEqualTo("s1");
+    assertThat(request("tools/list", Json.object()).toString()).doesNotContain(HookTool.NAME);
+    assertThat(call(HookTool.NAME, Json.object()).at("/error/code").asInt())
+        .isEqualTo(JsonRpc.INVALID_PARAMS);
   }
 
   @Test
@@ -122,6 +165,9 @@ class AttachmentTest {
     assertThat(Undelivered.in(Reply.in(unsent))).contains(Undelivered.NOT_RUN);
     assertThat(Undelivered.in(Reply.in(request("prompts/get", Json.object()))))
         .contains(Undelivered.NOT_RUN);
+    JsonNode verdict = JsonLines.parse(Agent.textOf(call(HookTool.NAME, BEFORE_SHELL)));
+    assertThat(verdict.at("/hookSpecificOutput/permissionDecision").asText()).isEqualTo("deny");
+    assertThat(verdict.toString()).contains("plugin-host uninstall codex");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.pluginhost.cli.attach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
+import dev.pluginhost.serve.hook.HookTool;
 import dev.pluginhost.testing.AgentWorlds;
 import dev.pluginhost.testing.JsonLines;
 import dev.pluginhost.testing.Wait;

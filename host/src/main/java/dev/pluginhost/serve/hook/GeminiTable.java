@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
-import dev.pluginhost.cli.hook.HookTable.Trait;
 import dev.pluginhost.serve.conversation.Gate;
+import dev.pluginhost.serve.hook.HookTable.Trait;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.attach;
+package dev.pluginhost.serve.hook;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
@@ -18,10 +18,10 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 
 /**
- * The agent that has started this process. Its hooks' commands and its {@code attach} have nothing
- * else in common, so the commands leave the id of its conversation in a file under its name.
+ * An agent's process, which is all that its hooks' commands and its {@code attach} have in common.
+ * The id of its conversation is kept in a file under its name, where it also outlasts a host.
  */
-final class AgentProcess {
+public final class AgentProcess {
   private static final Logger log = MaskedLogger.of(AgentProcess.class);
   private static final Pattern LAUNCHER =
       Pattern.compile(
@@ -31,8 +31,9 @@ final class AgentProcess {
   private final Path folder;
   private final VersionedFile file;
 
-  AgentProcess(Environment environment) {
-    ProcessHandle ancestor = ProcessHandle.current();
+  /** The agent is {@code start}, or else its nearest ancestor that is neither a JVM nor a shell. */
+  public AgentProcess(Environment environment, ProcessHandle start) {
+    ProcessHandle ancestor = start;
     while (LAUNCHER.matcher(ancestor.info().command().orElse("")).matches()
         && ancestor.parent().isPresent()) {
       ancestor = ancestor.parent().orElse(ancestor);
@@ -42,11 +43,11 @@ final class AgentProcess {
     file = new VersionedFile(folder.resolve(nameOf(process)), 1);
   }
 
-  long pid() {
+  public long pid() {
     return process.pid();
   }
 
-  Optional<String> session() {
+  public Optional<String> session() {
     try {
       return Files.exists(file.path())
           ? file.read().map(saved -> saved.path("session").asText())
@@ -57,7 +58,7 @@ final class AgentProcess {
     }
   }
 
-  void noteSession(String session) {
+  public void noteSession(String session) {
     if (session().equals(Optional.of(session))) {
       return;
     }

@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
-import dev.pluginhost.cli.hook.HookTable.Trait;
+import dev.pluginhost.serve.hook.HookTable.Trait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

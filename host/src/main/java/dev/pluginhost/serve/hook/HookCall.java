@@ -1,25 +1,33 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
+import dev.pluginhost.base.concurrent.Futures;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.serve.conversation.HookQuestions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 /** One call of a hook by an agent: put to the host in OpenCode's terms, and answered in its own. */
 public final class HookCall {
-  /** Posts to one of the host's routes, and returns its answer. */
+  /** Puts one of the {@link HookQuestions} to the host, and returns its answer. */
   @FunctionalInterface
   public interface Host {
-    JsonNode ask(String route, ObjectNode request) throws IOException;
+    JsonNode ask(String question, ObjectNode request) throws IOException;
   }
+
+  /** Less than the timeout that {@code install} writes, at which Gemini CLI runs the call. */
+  public static final Duration PATIENCE = Duration.ofSeconds(150);
 
   /** The answer that changes nothing. */
   private static final JsonNode NOTHING = MissingNode.getInstance();
@@ -40,7 +48,7 @@ public final class HookCall {
   }
 
   /** The object or array that {@code text} spells, if it does. */
-  public static Optional<JsonNode> structureIn(String text) {
+  static Optional<JsonNode> structureIn(String text) {
     try {
       return Optional.of(Json.parse(text)).filter(JsonNode::isContainerNode);
     } catch (IOException plainText) {
@@ -69,6 +77,22 @@ public final class HookCall {
       case AFTER -> after(place, host);
       case PROMPT, COMPACTING, COMPACTED, IDLE, END -> tell(moment, host);
     };
+  }
+
+  /**
+   * The text that the agent is to read, whatever becomes of {@code answer}.
+   *
+   * @param patience after which the caller fails {@code answer} with a {@link TimeoutException}
+   */
+  public CompletableFuture<String> output(CompletableFuture<JsonNode> answer, Duration patience) {
+    return answer
+        .exceptionally(
+            failure ->
+                unanswered(
+                    failure instanceof TimeoutException
+                        ? "the plugins did not answer within " + Text.of(patience)
+                        : Text.of(Futures.unwrap(failure))))
+        .thenApply(output -> output.isContainerNode() ? output.toString() : output.asText());
   }
 
   /** The answer when the plugins cannot be asked. What they may have meant to stop is stopped. */
@@ -108,7 +132,7 @@ public final class HookCall {
       return table.deny("plugin-host could not check this call, since " + Text.of(e) + ".");
     }
     for (int i = 0; i < calls.size(); i++) {
-      JsonNode verdict = host.ask(Moment.BEFORE.route(), request(calls, i));
+      JsonNode verdict = host.ask(Moment.BEFORE.question(), request(calls, i));
       if (verdict.path("decision").asText().equals("block")) {
         return table.deny(verdict.path("reason").asText());
       }
@@ -135,7 +159,7 @@ public final class HookCall {
     for (int i = 0; i < calls.size(); i++) {
       ObjectNode request = request(calls, i).put("output", text).put("isError", output.isError());
       request.set("metadata", output.metadata());
-      text = host.ask(Moment.AFTER.route(), request).path("output").asText(text);
+      text = host.ask(Moment.AFTER.question(), request).path("output").asText(text);
     }
     // An addition leaves the result as it is, where a replacement may make it look like a failure.
     if (text.startsWith(output.text())) {
@@ -148,7 +172,7 @@ public final class HookCall {
   private JsonNode tell(Moment moment, Host host) throws IOException {
     JsonNode answer =
         host.ask(
-            moment.route(),
+            moment.question(),
             request()
                 .put("text", input.path("prompt").asText())
                 .put("model", input.path("model").asText())

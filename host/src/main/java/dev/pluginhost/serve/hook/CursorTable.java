@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;

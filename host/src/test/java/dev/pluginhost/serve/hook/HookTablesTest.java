@@ -1,9 +1,9 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pluginhost.cli.hook.HookTable.Trait;
+import dev.pluginhost.serve.hook.HookTable.Trait;
 import dev.pluginhost.testing.ManualPage;
 import dev.pluginhost.testing.TestFiles;
 import java.util.Arrays;

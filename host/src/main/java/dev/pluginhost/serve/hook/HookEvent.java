@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import com.google.common.collect.ImmutableList;
 import dev.pluginhost.serve.conversation.Gate;

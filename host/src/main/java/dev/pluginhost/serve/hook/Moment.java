@@ -1,4 +1,4 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
@@ -24,7 +24,8 @@ public enum Moment {
     this.fields = ImmutableList.copyOf(fields);
   }
 
-  String route() {
-    return "/api/hooks/" + Ascii.toLowerCase(name());
+  /** What the host is asked at this moment, as the last word of its route. */
+  String question() {
+    return Ascii.toLowerCase(name());
   }
 }

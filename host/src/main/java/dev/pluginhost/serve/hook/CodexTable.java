@@ -1,10 +1,10 @@
-package dev.pluginhost.cli.hook;
+package dev.pluginhost.serve.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.HostIdentity;
-import dev.pluginhost.cli.hook.HookTable.Trait;
+import dev.pluginhost.serve.hook.HookTable.Trait;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;

@@ -48,6 +48,22 @@ class LogsCommandTest {
   }
 
   @Test
+  void aRemoteServersFailedRequestIsLoggedAndNoSecretThatAServerPrints() {
+    world.variables.put("DATABASE_PASSWORD", "correct-horse-battery");
+    world.configure(
+        world.remote("far").set("call-status", "403"),
+        world.local("near").set("refuse-start", "wrong: correct-horse-battery"));
+
+    assertThat(world.run("call", "far_echo").exitCode()).isOne();
+    assertThat(world.run("call", "near_echo").exitCode()).isOne();
+
+    assertThat(world.run("logs", "far").out()).containsPattern("tools/call failed: .*403");
+    assertThat(world.run("logs", "near").out())
+        .contains("[near] fatal: wrong: ***")
+        .doesNotContain("horse");
+  }
+
+  @Test
   void followingPrintsWhatALaterHostWrites() throws InterruptedException {
     write(
         "host-0.0.log",

@@ -3,11 +3,14 @@ package dev.pluginhost.cli.plugins;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.inject.multibindings.Multibinder;
+import dev.pluginhost.api.BeforeHook;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.plugin.Failures;
 import dev.pluginhost.plugin.HostedPlugin;
 import dev.pluginhost.plugin.PluginLoader;
 import dev.pluginhost.plugin.PluginSource;
 import dev.pluginhost.plugin.ProgramSource;
+import dev.pluginhost.testing.RecordedLog;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.nio.file.Path;
@@ -49,6 +52,34 @@ class PluginCommandTest {
             "chatty: these hooks have no effect here: chat.params");
     assertThat(world.run("plugin", "list", "--json").json().at("/data/1/state/status").asText())
         .isEqualTo("failed");
+  }
+
+  @Test
+  void theStackOfAJavaPluginIsLoggedUnderItsName() {
+    RecordedLog log = world.closeLater(new RecordedLog(Failures.class));
+    world.configure(world.remote("a"));
+    HostedPlugin guard =
+        new HostedPlugin() {
+          @Override
+          public List<BeforeHook> beforeHooks() {
+            return List.of(
+                call -> {
+                  throw new IllegalStateException("\u001b[31mno rules\u001b[0m");
+                });
+          }
+        };
+    List<PluginSource> sources =
+        List.of(new ProgramSource("guard", PluginSource.PROGRAM_RANK, Json.object(), () -> guard));
+    world.start(
+        binder ->
+            Multibinder.newSetBinder(binder, PluginLoader.class)
+                .addBinding()
+                .toInstance(config -> sources));
+
+    assertThat(world.run("call", "a_echo", "--json").out())
+        .contains("no rules")
+        .doesNotContain("[0m");
+    assertThat(log.text()).contains("[guard] Its hook for a_echo", "at " + getClass().getName());
   }
 
   @Test

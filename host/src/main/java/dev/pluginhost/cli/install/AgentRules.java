@@ -2,7 +2,6 @@ package dev.pluginhost.cli.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
-import com.google.common.collect.Streams;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.adopt.NotAdoptableException;
 import dev.pluginhost.cli.edit.JsonText;
@@ -104,21 +103,48 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
               case WINDOWS -> "C:/Program Files/ClaudeCode";
             });
     Set<Path> files = new LinkedHashSet<>(List.of(users, managed.resolve("managed-settings.json")));
-    Stream<String> projects =
+    for (Path project : projectsOf(server, config.path("projects"))) {
+      files.add(project.resolve(".claude/settings.json"));
+      files.add(project.resolve(".claude/settings.local.json"));
+    }
+    return files;
+  }
+
+  /** Where the server is used, as far as the agent has a record: the keys of {@code known}. */
+  private List<Path> projectsOf(OwnServer server, JsonNode known) {
+    Stream<String> names =
         server.project().isEmpty()
-            ? Streams.concat(
+            ? Stream.concat(
                 Stream.of(environment.directory().toString()),
-                config.path("projects").propertyStream().map(Map.Entry::getKey))
+                known.propertyStream().map(Map.Entry::getKey))
             : Stream.of(server.project());
-    for (String project : projects.toList()) {
+    List<Path> projects = new ArrayList<>();
+    for (String name : names.toList()) {
       try {
-        files.add(Path.of(project, ".claude", "settings.json"));
-        files.add(Path.of(project, ".claude", "settings.local.json"));
+        projects.add(Path.of(name));
       } catch (InvalidPathException ofAnotherSystem) {
         // It has no settings here.
       }
     }
-    return files;
+    return projects;
+  }
+
+  /** A project's file that changes the entry, or restricts its tools, would lose its hold. */
+  private void requireNoProjectNames(
+      OwnServer server, JsonNode known, String name, String key, String prefix)
+      throws NotAdoptableException, IOException {
+    for (Path project : projectsOf(server, known)) {
+      Path file = project.resolve(name);
+      if (!file.startsWith(agent.folder(environment))) {
+        JsonNode settings = read(file);
+        if (settings.path(key).has(server.name())
+            || has(settings.at("/mcp/excluded"), server.name())) {
+          throw new NotAdoptableException(
+              file + " has settings for it, which would no longer apply");
+        }
+        requireNoMention(settings, prefix, file);
+      }
+    }
   }
 
   private Carried ofCodex(OwnServer server) throws NotAdoptableException, IOException {
@@ -128,6 +154,12 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
           read(folder.resolve("hooks.json")), "mcp__" + name, folder.resolve("hooks.json"));
       requireNoMention(config.path("hooks"), "mcp__" + name, folder.resolve("config.toml"));
     }
+    requireNoProjectNames(
+        server,
+        config.path("projects"),
+        ".codex/config.toml",
+        CodexConfig.SERVERS,
+        "mcp__" + server.name());
     return Carried.NOTHING;
   }
 
@@ -136,6 +168,12 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
     String prefix = "mcp_" + server.name();
     requireNoMention(config.path("hooks"), prefix, folder.resolve("settings.json"));
     requireNoMention(config.at("/tools/exclude"), prefix, folder.resolve("settings.json"));
+    requireNoProjectNames(
+        server,
+        read(folder.resolve("trustedFolders.json")),
+        ".gemini/settings.json",
+        "mcpServers",
+        prefix);
     boolean allowed = mentions(config.at("/tools/allowed"), prefix);
     for (Path file : policyFiles(folder.resolve("policies"))) {
       for (JsonNode rule : read(file).path("rule")) {

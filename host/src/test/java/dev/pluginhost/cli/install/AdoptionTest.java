@@ -16,6 +16,7 @@ import dev.pluginhost.project.permission.Permissions;
 import dev.pluginhost.testing.AgentWorlds;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.JsonLines;
+import dev.pluginhost.testing.RunningHost;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.io.File;
@@ -150,6 +151,8 @@ class AdoptionTest {
         "GEMINI | {`command`: `x`} | home/.gemini/mcp-server-enablement.json | {`a`: {`enabled`: false}} | switched off",
         "GEMINI | {`command`: `x`} | home/.gemini/mcp-server-enablement.json | {`plugin-host`: {`enabled`: false}} | `plugin-host` off",
         "VSCODE | {`command`: `x`, `env`: {`K`: `${input:key}`}} | | | ${input:key}",
+        "GEMINI | {`command`: `x`} | project/.gemini/settings.json | {`mcp`: {`excluded`: [`a`]}} | has settings for it",
+        "CODEX | command = `x` | project/.codex/config.toml | mcp_servers.a.enabled = false | has settings for it",
         "CODEX | command = `x`~enabled = false | | | switched off",
         "CODEX | command = `x`~tools.b.approval_mode = `prompt` | | | approval mode"
       })
@@ -203,7 +206,9 @@ class AdoptionTest {
     write(Agent.CLAUDE, Json.object().set("mcpServers", servers).toString());
 
     Setups.install(world, Agent.CLAUDE, true);
-    world.start();
+    RunningHost host = world.start();
+    host.awaitState("both", "connected");
+    host.awaitState("own", "connected");
 
     assertThat(serversOf(Agent.CLAUDE)).hasSize(1);
     assertThat(new AttachedAgent(world, "claude").toolNames())

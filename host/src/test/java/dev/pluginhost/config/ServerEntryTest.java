@@ -137,6 +137,19 @@ class ServerEntryTest extends ConfigTestBase {
   }
 
   @Test
+  void anEngineIsChosenForAllPluginsOrByName() throws Exception {
+    global("{'pluginHost': {'engine': {'big-*': 'bun', 'big-one': 'auto', '*': 'graaljs'}}}");
+    Settings settings = load().settings();
+    assertThat(List.of("big-two", "big-one", "small"))
+        .map(id -> settings.choice(Setting.ENGINE, id))
+        .containsExactly("bun", "auto", "graaljs");
+
+    global("{'pluginHost': {'engine': {'big': 'node'}}}");
+    assertThat(load().settings().choice(Setting.ENGINE, "big")).isEqualTo("auto");
+    assertThat(String.join("\n", load().warnings())).contains("one of [auto, graaljs, bun]");
+  }
+
+  @Test
   void nearMissesWorkOrAreWarnedOfWithTheirLine() throws Exception {
     Path file =
         TestFiles.write(

@@ -71,6 +71,26 @@ class RunSupervisorModelTest {
     assertThat(model.runs).hasSize(RunSupervisor.MAX_LOADS_IN_A_ROW);
   }
 
+  @Test
+  void aRunThatIsStoppedIsNoFaultAndACloseWaitsForIt() {
+    Model model = new Model(0);
+    model.apply(Step.CALL);
+    FakeRun stopped = model.runs.get(0);
+    stopped.load.complete(null);
+
+    model.supervisor.stop(stopped);
+    model.apply(Step.CALL);
+    model.apply(Step.CLOSE);
+
+    assertThat(stopped.disposing).isTrue();
+    assertThat(model.runs).hasSize(2);
+    assertThat(model.closed).isNotDone();
+    model.clock.advance(RunSupervisor.DISPOSE_LIMIT);
+    assertThat(model.closed).isCompleted();
+    assertThat(stopped.ended).isDone();
+    assertThat(model.supervisor.degradation()).isEmpty();
+  }
+
   private void play(long seed) {
     Model model = new Model(seed);
     List<Step> history = new ArrayList<>();

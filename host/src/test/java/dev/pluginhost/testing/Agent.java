@@ -138,6 +138,10 @@ public final class Agent {
     return lastId.get();
   }
 
+  public void useLastIdAgain() {
+    lastId.decrementAndGet();
+  }
+
   public void notify(String method, ObjectNode params) {
     Wait.get(post(JsonRpc.notification(method, params)));
   }

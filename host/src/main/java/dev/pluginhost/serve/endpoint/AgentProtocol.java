@@ -117,6 +117,7 @@ final class AgentProtocol {
           }
         };
     session.track(body.path("id"), reply, outlet, cutOff);
+    session.cancelledEarly.onBegun(body.path("id"));
     return response;
   }
 

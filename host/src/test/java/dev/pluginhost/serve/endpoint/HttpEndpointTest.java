@@ -81,6 +81,17 @@ class HttpEndpointTest {
   }
 
   @Test
+  void aCancellationThatComesLateSparesTheNextRequestWithItsId() {
+    Agent agent = host.agent();
+    agent.text("a_echo", "text", "first");
+    agent.notify("notifications/cancelled", Json.object().put("requestId", agent.lastId()));
+
+    agent.useLastIdAgain();
+
+    assertThat(agent.text("a_echo", "text", "again")).isEqualTo("again");
+  }
+
+  @Test
   void agentsWithTheSameRequestIdsGetTheirOwnAnswers() {
     List<Agent> agents = List.of(host.agent(), host.agent());
     Map<String, CompletableFuture<JsonNode>> calls = new HashMap<>();

@@ -10,6 +10,7 @@ import dev.pluginhost.base.platform.BusyFiles;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.PrivateFiles;
 import dev.pluginhost.plugin.hooks.Need;
+import dev.pluginhost.serve.http.HostRecord;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -17,6 +18,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -35,7 +37,7 @@ final class GateFiles {
   GateFiles(Environment environment, Executor executor) {
     folder = Gate.folder(environment);
     writer = MoreExecutors.newSequentialExecutor(executor);
-    writer.execute(this::removeThoseOfDeadHosts);
+    writer.execute(() -> removeThoseOfDeadHosts(environment));
   }
 
   /** Completes when the files of {@code session} say what is needed. */
@@ -61,12 +63,17 @@ final class GateFiles {
     }
   }
 
-  /** Another process may come to have a dead host's id. */
-  private void removeThoseOfDeadHosts() {
+  /** Another process may have a dead host's id by now. In a container this one often has. */
+  private void removeThoseOfDeadHosts(Environment environment) {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      List<Long> others =
+          HostRecord.running(environment).stream()
+              .map(host -> host.process().pid())
+              .filter(pid -> pid != ProcessHandle.current().pid())
+              .toList();
       for (Path file : files) {
         Long host = Longs.tryParse(new String(Files.readAllBytes(file), UTF_8));
-        if (host != null && ProcessHandle.of(host).isEmpty()) {
+        if (host != null && !others.contains(host)) {
           BusyFiles.delete(file);
         }
       }

@@ -82,6 +82,17 @@ class ConversationsTest {
   }
 
   @Test
+  void aDeadHostsGatesOpenThoughAnotherProcessHasItsId() {
+    ProcessHandle self = ProcessHandle.current();
+    TestFiles.write(fileOf(Gate.BEFORE), Long.toString(self.pid()));
+    TestFiles.write(fileOf(Gate.AFTER), Long.toString(self.parent().orElse(self).pid()));
+
+    start();
+
+    Wait.until(() -> !Files.exists(fileOf(Gate.BEFORE)) && !Files.exists(fileOf(Gate.AFTER)));
+  }
+
+  @Test
   void aCallThatItsAgentGivesNoIdHasOneInBothHooks() {
     plugin
         .before(call -> note(call, Map.of("command", "changed")))

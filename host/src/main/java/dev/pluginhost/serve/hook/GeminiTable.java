@@ -114,6 +114,9 @@ final class GeminiTable extends HookTable {
   }
 
   private static List<ShownCall> eachPath(ToolRow row, ObjectNode own, Place place) {
+    if (own.path("include").isEmpty()) {
+      return List.of(row.whole(own));
+    }
     return own.path("include")
         .valueStream()
         .map(JsonNode::asText)

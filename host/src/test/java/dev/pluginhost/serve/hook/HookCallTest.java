@@ -56,6 +56,7 @@ class HookCallTest {
           gemini | run_shell_command | {'command': 'x', 'dir_path': 'a'} | bash {'command':'x','workdir':'~/a'}
           gemini | read_file | {'file_path': 'a', 'start_line': 3, 'end_line': 4} | read {'filePath':'~/a','offset':3,'end_line':4,'limit':2}
           gemini | read_many_files | {'include': ['a', '*.md']} | read {'filePath':'~/a'}, read {'filePath':'*.md'}
+          gemini | read_many_files | {'paths': ['a']} | read {'paths':['a']}
           gemini | web_fetch | {'prompt': 'see https://a.example'} | webfetch {'prompt':'see https://a.example','url':'https://a.example'}
           """)
   void pluginsSeeOpenCodesNames(String agent, String tool, String arguments, String seen) {

@@ -141,8 +141,18 @@ public final class JsonText {
 
   /** Removes a member, and its object too if nothing else was in that. */
   public JsonText prune(List<String> path) throws IOException {
-    List<String> parent = path.subList(0, path.size() - 1);
-    return remove(!at(path).isMissingNode() && at(parent).size() == 1 ? parent : path);
+    return at(path).isMissingNode()
+        ? this
+        : remove(path).removeIfBlank(path.subList(0, path.size() - 1));
+  }
+
+  /** Removes an object or array that holds nothing, not even a comment. */
+  public JsonText removeIfBlank(List<String> path) throws IOException {
+    return at(path).isContainerNode() && isBlank(locate(path)) ? remove(path) : this;
+  }
+
+  private boolean isBlank(Span container) {
+    return text.substring(container.valueStart() + 1, container.end() - 1).isBlank();
   }
 
   /** Adds an item to an array, creating it if need be. */
@@ -207,10 +217,7 @@ public final class JsonText {
   /** Takes back the line break that its first member brought. */
   private JsonText closeIfEmpty(List<String> container) throws IOException {
     Span span = locate(container);
-    int inside = span.valueStart() + 1;
-    return text.substring(inside, span.end() - 1).isBlank()
-        ? splice(inside, span.end() - 1, "")
-        : this;
+    return isBlank(span) ? splice(span.valueStart() + 1, span.end() - 1, "") : this;
   }
 
   private JsonText cutOut(List<String> path) throws IOException {

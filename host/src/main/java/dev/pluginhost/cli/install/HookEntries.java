@@ -102,9 +102,7 @@ record HookEntries(Path file, HookTable table, Program program, Environment envi
     JsonText json = before;
     for (Place place : Lists.reverse(places)) {
       json = json.remove(isAlone(place, json) ? place.groupPath() : place.path());
-      for (List<String> parent : List.of(List.of("hooks", place.event()), List.of("hooks"))) {
-        json = json.at(parent).isEmpty() ? json.remove(parent) : json;
-      }
+      json = json.removeIfBlank(List.of("hooks", place.event())).removeIfBlank(List.of("hooks"));
     }
     return json;
   }

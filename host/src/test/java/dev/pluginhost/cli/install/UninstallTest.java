@@ -31,6 +31,32 @@ class UninstallTest {
   }
 
   @Test
+  void entriesThatTheUserHasCommentedOutStay() {
+    String original =
+        """
+        {
+          "theme": "dark",
+          "mcpServers": {
+            // "old": {"command": "x"}
+          },
+          "hooks": {
+            // "AfterModel": []
+            "BeforeTool": [
+              // {"matcher": "mine"}
+            ]
+          }
+        }
+        """;
+    Path settings = TestFiles.write(world.home.resolve(".gemini/settings.json"), original);
+    Setups.install(world, Agent.GEMINI, false);
+    TestFiles.write(settings, TestFiles.read(settings).replace("dark", "light"));
+
+    world.run("uninstall", "gemini");
+
+    assertThat(settings).hasContent(original.replace("dark", "light"));
+  }
+
+  @Test
   void whatIsLeftIsNamedAndPurgeDeletesIt() {
     Path settings = TestFiles.write(world.home.resolve(".gemini/settings.json"), "{}");
     Path unrelated = TestFiles.write(world.home.resolve(".cursor/mcp.json"), "{ broken");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.BusyFiles;
 import dev.pluginhost.base.platform.Environment;
@@ -74,6 +75,9 @@ final class AdoptionStore {
       translated = with(one, translated);
     }
     ObjectNode record = Json.object().put("file", file.toString());
+    if (!isEdited()) {
+      record.put("unedited", digestOf(translated.text()));
+    }
     ArrayNode servers = record.putArray("servers");
     all.forEach(
         own ->
@@ -87,6 +91,11 @@ final class AdoptionStore {
     PrivateFiles.write(config, translated.text().getBytes(UTF_8));
   }
 
+  /** Moves a config that the user has edited out of use, and returns the file that then has it. */
+  Optional<Path> setEditsAside() throws IOException {
+    return isEdited() ? Optional.of(setAside(config, "edited-")) : Optional.empty();
+  }
+
   /** Ends the adoption. With {@code keepOriginals}, returns the file that then has them. */
   Optional<Path> clear(boolean keepOriginals) throws IOException {
     BusyFiles.delete(config);
@@ -94,9 +103,22 @@ final class AdoptionStore {
       BusyFiles.delete(originals.path());
       return Optional.empty();
     }
-    Path kept = Files.createTempFile(config.getParent(), "superseded-", ".json");
-    BusyFiles.replace(originals.path(), kept);
-    return Optional.of(kept);
+    return Optional.of(setAside(originals.path(), "superseded-"));
+  }
+
+  private boolean isEdited() throws IOException {
+    String unedited = originals.read().map(saved -> saved.path("unedited").asText()).orElse("");
+    return Files.exists(config) && !digestOf(TextFile.read(config).text()).equals(unedited);
+  }
+
+  private static String digestOf(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString();
+  }
+
+  private static Path setAside(Path file, String prefix) throws IOException {
+    Path kept = Files.createTempFile(file.getParent(), prefix, ".json");
+    BusyFiles.replace(file, kept);
+    return kept;
   }
 
   private static JsonText with(Adoption.Taken taken, JsonText before) throws IOException {

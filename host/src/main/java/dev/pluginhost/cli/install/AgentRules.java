@@ -177,7 +177,9 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
     boolean allowed = mentions(config.at("/tools/allowed"), prefix);
     for (Path file : policyFiles(folder.resolve("policies"))) {
       for (JsonNode rule : read(file).path("rule")) {
-        if (rule.path("mcpName").asText().equals(server.name()) || mentions(rule, prefix)) {
+        String owner = rule.path("mcpName").asText();
+        boolean ofAnyServer = owner.equals("*") && !isEveryTool(rule.path("toolName"));
+        if (owner.equals(server.name()) || ofAnyServer || mayName(rule, prefix)) {
           if (!rule.path("decision").asText().equals("allow")) {
             throw namedIn(file);
           }
@@ -197,11 +199,20 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
     }
   }
 
-  private static void requireNoMention(JsonNode rules, String prefix, Path file)
+  private static boolean isEveryTool(JsonNode names) {
+    return names.isMissingNode() || names.asText().equals("*");
+  }
+
+  private void requireNoMention(JsonNode rules, String prefix, Path file)
       throws NotAdoptableException {
-    if (mentions(rules, prefix)) {
+    if (mayName(rules, prefix)) {
       throw namedIn(file);
     }
+  }
+
+  private boolean mayName(JsonNode rules, String prefix) {
+    String start = prefix + (agent == Agent.GEMINI ? "_" : "__");
+    return mentions(rules, prefix) || new ToolPatterns(start, agent.toolPrefix()).mayLapseIn(rules);
   }
 
   private static NotAdoptableException namedIn(Path file) {

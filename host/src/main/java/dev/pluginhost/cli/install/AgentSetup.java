@@ -129,6 +129,9 @@ record AgentSetup(Agent agent, Environment environment, Program relay, Report re
       }
     }
     store()
+        .setEditsAside()
+        .ifPresent(kept -> report.left(kept, "the adopted servers as you had edited them"));
+    store()
         .clear(superseded)
         .ifPresent(kept -> report.left(kept, "the entries as they were before adoption"));
   }

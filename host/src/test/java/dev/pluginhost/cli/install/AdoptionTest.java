@@ -148,6 +148,10 @@ class AdoptionTest {
         "CLAUDE | {`command`: `x`} | home/.config/opencode/opencode.json | {`mcp`: {`a`: {`command`: [`y`]}}} | another server",
         "CLAUDE | {`command`: `x`} | home/.config/opencode/opencode.json | {`mcp`: {`a`: {`enabled`: false}}} | off",
         "GEMINI | {`command`: `x`} | home/.gemini/policies/p.toml | [[rule]]~mcpName = `a`~decision = `deny` | names its tools",
+        "CLAUDE | {`command`: `x`} | home/.claude/settings.json | {`hooks`: {`PreToolUse`: [{`matcher`: `mcp__.*__write.*`}]}} | names its tools",
+        "CLAUDE | {`command`: `x`} | home/.claude/settings.json | {`permissions`: {`deny`: [`mcp__*__drop`]}} | names its tools",
+        "CODEX | command = `x` | home/.codex/hooks.json | {`hooks`: {`PreToolUse`: [{`matcher`: `^mcp__[ab]__`}]}} | names its tools",
+        "GEMINI | {`command`: `x`} | home/.gemini/policies/p.toml | [[rule]]~mcpName = `*`~toolName = `drop`~decision = `deny` | names its tools",
         "GEMINI | {`command`: `x`} | home/.gemini/mcp-server-enablement.json | {`a`: {`enabled`: false}} | switched off",
         "GEMINI | {`command`: `x`} | home/.gemini/mcp-server-enablement.json | {`plugin-host`: {`enabled`: false}} | `plugin-host` off",
         "VSCODE | {`command`: `x`, `env`: {`K`: `${input:key}`}} | | | ${input:key}",
@@ -260,6 +264,35 @@ class AdoptionTest {
 
     assertThat(serversOf(Agent.CURSOR).at("/a/command").asText()).isEqualTo("newer");
     assertThat(Path.of(left.at("/0/path").asText())).content().contains("older");
+    assertThat(adopted(Agent.CURSOR)).isEmpty();
+  }
+
+  @Test
+  void aPatternThatStillHoldsOrNeverDidKeepsNoServerBack() {
+    writeServer(Agent.CLAUDE, "{`command`: `x`}");
+    TestFiles.write(
+        world.home.resolve(".claude/settings.json"),
+        spelt(
+            "{`permissions`: {`ask`: [`mcp__*`, `mcp__b__*`, `Bash(*)`]}, `hooks`: {`PreToolUse`:"
+                + " [{`matcher`: `Edit|mcp__.*`}, {`matcher`: `Edit|mcp__b__.*`}, {`matcher`: `*`}]}}"));
+    Setups.install(world, Agent.CLAUDE, false);
+
+    assertThat(Setups.install(world, Agent.CLAUDE, true)).contains("Adopted the server \"a\"");
+  }
+
+  @Test
+  void whatTheUserHasWrittenInTheHostsFileIsNotLost() {
+    writeServer(Agent.CURSOR, "{`command`: `first`}");
+    Setups.install(world, Agent.CURSOR, true);
+    Path own = new AdoptionStore(world.environment(), Agent.CURSOR).configFile();
+    TestFiles.write(own, TestFiles.read(own).replace("first", "edited"));
+    write(Agent.CURSOR, spelt("{`mcpServers`: {`b`: {`command`: `y`}}}"));
+    Setups.install(world, Agent.CURSOR, true);
+
+    JsonNode left = world.run("uninstall", "cursor", "--json").json().path("left");
+
+    assertThat(Path.of(left.at("/0/path").asText())).content().contains("edited");
+    assertThat(serversOf(Agent.CURSOR).at("/a/command").asText()).isEqualTo("first");
     assertThat(adopted(Agent.CURSOR)).isEmpty();
   }
 

@@ -19,6 +19,13 @@ export default {
     assert.equal(await second(page).getAttribute('aria-current'), 'true');
   },
 
+  async "a link opens on its command's project"({ page, stage }) {
+    await stage.openSecond();
+    await page.goto(await stage.linkToSecond());
+    await page.getByText('No MCP servers are configured').waitFor();
+    assert.equal(await second(page).getAttribute('aria-current'), 'true');
+  },
+
   async 'a plugin shows its engine, its tools, what they lack, and that an old version is serving'({ page, stage }) {
     await stage.writeInSecond('.opencode/plugins/greeter.js', PLUGIN);
     await stage.openSecond();

@@ -39,7 +39,7 @@ public final class DashboardRoutes implements HttpRoute.Group {
         Suppliers.memoize(
             () ->
                 new Parts(
-                    new SignIn(passes),
+                    new SignIn(passes, activity),
                     new LiveOverview(new Overview(activity), passes, scheduler, executor),
                     new PageTools(executor),
                     new PageCalls(scheduler),

@@ -38,7 +38,7 @@ final class Overview {
     return all;
   }
 
-  private static ObjectNode identify(ScopeActivity scope) {
+  static ObjectNode identify(ScopeActivity scope) {
     return Json.object()
         .put("id", Scope.idOf(scope))
         .put("kind", scope.kind())

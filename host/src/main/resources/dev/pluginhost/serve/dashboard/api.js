@@ -33,12 +33,12 @@ export function whenSignedOut(listener) {
   onSignedOut = listener;
 }
 
-/** Trades the code in the address, if there is one, for a pass. */
+/** Trades the code in the address, if there is one, for a pass. Gives the scope that the link is for, if any. */
 export async function signInWithLink() {
   const code = new URLSearchParams(location.hash.slice(1)).get('code');
-  if (code === null) return;
+  if (code === null) return undefined;
   history.replaceState(null, '', location.pathname);
-  await buyPass('/dashboard/sign-in', 'Dashboard-Code', code);
+  return buyPass('/dashboard/sign-in', 'Dashboard-Code', code);
 }
 
 /** @param {string} token */
@@ -92,10 +92,11 @@ function parse(json) {
 async function buyPass(address, header, secret) {
   // No header can carry anything else, and so no token or code has it.
   if (/[^ -~]/.test(secret)) throw new Refusal(401, 'That is not something that the host gave out');
-  const { pass } = await jsonIn(
+  const { pass, scope } = await jsonIn(
     await send(address, { method: 'POST', headers: { [header]: secret }, signal: promptly() }),
   );
   sessionStorage.setItem(PASS, pass);
+  return scope;
 }
 
 /** @param {string[]} path @param {RequestInit} request */

@@ -3,6 +3,7 @@
 import { Refusal, signInWithLink, signInWithToken } from './api.js';
 import { byId } from './dom.js';
 import { tell, tellFailure } from './notices.js';
+import { choose } from './projects.js';
 
 /** @type {Record<number, string>} */
 const WRONG_TOKEN = {
@@ -34,7 +35,8 @@ export function showSignIn(wanted) {
 async function byLink() {
   tell('notice');
   try {
-    await signInWithLink();
+    const scope = await signInWithLink();
+    if (scope) choose(scope);
   } catch (failure) {
     if (failure instanceof Refusal) tell('notice', `${failure.message}.`);
     else tellFailure('notice', 'The link was not checked', failure);

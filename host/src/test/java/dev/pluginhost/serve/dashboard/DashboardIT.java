@@ -83,6 +83,13 @@ class DashboardIT {
       case "link" -> {
         return world.run("dashboard", "--no-browser", "--json").json().path("url").asText();
       }
+      case "linkToSecond" -> {
+        return world
+            .run("dashboard", "--no-browser", "--json", "--directory", second.toString())
+            .json()
+            .path("url")
+            .asText();
+      }
       case "token" -> {
         return World.TOKEN;
       }

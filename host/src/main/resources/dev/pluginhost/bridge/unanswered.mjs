@@ -7,7 +7,7 @@ const PARSE_ERROR = -32700;
 const INTERNAL_ERROR = -32603;
 
 /**
- * @param {Buffer} line
+ * @param {Buffer | string} line
  * @returns {any} undefined if it is not JSON
  */
 export function messageIn(line) {
@@ -53,12 +53,24 @@ function replyTo({ method, params }, marks, reason, advice) {
 }
 
 /** As the Java side's HookCall: what a plugin may have meant to stop is stopped. @param {any} input @param {string} reason */
-function hookOutput({ agent, hook_event_name: event }, reason) {
+function hookOutput({ agent, hook_event_name: event, tool_response: response }, reason) {
   const why = `${reason}. The user can run "plugin-host doctor" to find the cause, or "plugin-host uninstall ${agent}" to work without plugins.`;
-  if (event === 'PostToolUse') return { decision: 'block', reason: `The tool has run, but plugin-host could not check its result: ${why}` };
+  if (event === 'PostToolUse') {
+    const text = `The tool has run, but plugin-host could not check its result, which is withheld: ${why}`;
+    if (agent !== 'claude') return { decision: 'block', reason: text };
+    return { hookSpecificOutput: { hookEventName: event, updatedToolOutput: inShapeOf(messageIn(response) ?? response, text) } };
+  }
   if (event !== 'PreToolUse') return { systemMessage: `plugin-host could not run the plugins' hooks: ${why}` };
   const permissionDecisionReason = `plugin-host could not check this call, so it is blocked: ${why}`;
   return { hookSpecificOutput: { hookEventName: event, permissionDecision: 'deny', permissionDecisionReason } };
+}
+
+/** Claude Code takes a replacement only in the shape of the tool's own result. @param {any} result @param {string} text @returns {unknown} */
+function inShapeOf(result, text) {
+  if (Array.isArray(result)) return [{ type: 'text', text }];
+  if (typeof result !== 'object' || !result) return text;
+  const shown = ['stdout', 'stderr', 'file', 'content', 'result'].filter((field) => result[field]);
+  return { ...result, ...Object.fromEntries(shown.map((field) => [field, inShapeOf(result[field], text)])) };
 }
 
 /** @param {string} id as JSON @param {object} reply */

@@ -181,7 +181,7 @@ final class AgentProtocol {
             });
   }
 
-  private static JsonNode responseToFailure(JsonNode request, Throwable failure) {
+  static JsonNode responseToFailure(JsonNode request, Throwable failure) {
     if (failure instanceof ProjectException) {
       return Unanswered.notRun(request, Text.of(failure));
     }

@@ -210,7 +210,12 @@ final class Link implements Frames.Receiver, Outlet, Seat.Occupant {
         (hooks.isCalledBy(body)
                 ? answerHook(body, toolbox)
                 : responseTo(hooks.marked(body), toolbox))
-            .thenAccept(answer -> settle(number, answer));
+            .thenAccept(answer -> settle(number, answer))
+            .exceptionally(
+                failure -> {
+                  settle(number, Optional.of(AgentProtocol.responseToFailure(body, failure)));
+                  return null;
+                });
     calls.add(settled);
     return settled;
   }

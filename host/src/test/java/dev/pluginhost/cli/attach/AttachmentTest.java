@@ -168,6 +168,17 @@ class AttachmentTest {
     JsonNode verdict = JsonLines.parse(Agent.textOf(call(HookTool.NAME, BEFORE_SHELL)));
     assertThat(verdict.at("/hookSpecificOutput/permissionDecision").asText()).isEqualTo("deny");
     assertThat(verdict.toString()).contains("plugin-host uninstall codex");
+    ObjectNode afterShell =
+        BEFORE_SHELL
+            .deepCopy()
+            .put("agent", "claude")
+            .put("hook_event_name", "PostToolUse")
+            .put("tool_response", "{\"stdout\": \"a secret\", \"interrupted\": false}");
+    JsonNode shown =
+        JsonLines.parse(Agent.textOf(call(HookTool.NAME, afterShell)))
+            .at("/hookSpecificOutput/updatedToolOutput");
+    assertThat(shown.path("stdout").asText()).contains("withheld");
+    assertThat(shown.has("interrupted")).isTrue();
   }
 
   @Test

@@ -135,7 +135,7 @@ record HookHandlers(Path file, HookTable table, Program program, Environment env
   }
 
   private String wayOut() {
-    return ("plugin-host cannot run, so its guards block every tool call. Its Java (%s) or its files may be gone."
+    return ("Java (%s) or the installed program is gone. While plugin-host cannot run, its guards block every tool call."
             + " The user can run `plugin-host install %s` with Java 17 or newer, or remove the hooks that name plugin-host from %s.")
         .formatted(program.java(), table.agent(), file);
   }

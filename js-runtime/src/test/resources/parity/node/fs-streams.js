@@ -11,6 +11,9 @@ const ordered = fs.WriteStream('ordered').on('open', () => {
 await once(ordered, 'close');
 console.log(fs.readFileSync('ordered', 'utf8'), ordered.fd, ordered.bytesWritten);
 
+const empty = fs.createWriteStream('without-text').on('open', () => console.log('open'));
+await once(empty.end(() => console.log('finish')), 'close');
+
 const calls = [];
 const noting = Object.fromEntries(
   ['open', 'read', 'close'].map((name) => [name, (...args) => (calls.push(name), fs[name](...args))]),

@@ -91,8 +91,12 @@ const shared = {
     this[IO].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
       if (!error) this.fd = fd;
       done(error);
+      if (error) return;
       // The base class takes two ticks to start on its queue, which a write in between would overtake.
-      if (!error) nextTick(nextTick, announce, this, fd);
+      this.cork?.();
+      nextTick(nextTick, () => this.uncork?.());
+      this.emit('open', fd);
+      this.emit('ready');
     });
   },
 
@@ -108,12 +112,6 @@ const shared = {
     return this.flush ? io.fsync(fd, close) : close();
   },
 };
-
-/** @param {any} stream @param {number} fd */
-function announce(stream, fd) {
-  stream.emit('open', fd);
-  stream.emit('ready');
-}
 
 /** @param {any} stream @param {Done} done */
 function openBySubclass(stream, done) {

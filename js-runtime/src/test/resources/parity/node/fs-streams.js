@@ -48,6 +48,17 @@ const directory = await fs.promises.opendir('.');
 for await (const entry of directory) if (entry) break;
 await (async () => directory.read())().catch((error) => console.log(error.code));
 
+// A file that arrives together with its folder is seen too.
+fs.mkdirSync('watched');
+fs.mkdirSync('filled');
+fs.writeFileSync('filled/inner', '');
+if (process.platform === 'linux') {
+  const watcher = fs.watch('watched', { recursive: true });
+  fs.renameSync('filled', 'watched/filled');
+  await new Promise((resolve) => watcher.on('change', (_, name) => name.endsWith('inner') && resolve()));
+  watcher.close();
+}
+
 const missing = await new Promise((resolve) => fs.watchFile('missing', resolve));
 fs.unwatchFile('missing');
 console.log(missing.ino, fs.fstatSync(1).isDirectory());

@@ -80,12 +80,24 @@ final class FileWatch implements Binding, AutoCloseable {
             String type = event.kind() == ENTRY_MODIFY ? "change" : "rename";
             found.add(new Change(type, root.relativize(changed).toString()));
           }
+          if (recursive && event.kind() == ENTRY_CREATE) {
+            addContents(changed, found);
+          }
         }
       }
       changes.put(found);
     } catch (IOException | DirectoryIteratorException e) {
       changes.end(e);
       close();
+    }
+  }
+
+  /** What was put into a new folder before it was registered has caused no event. */
+  private void addContents(Path folder, List<Change> found) {
+    String[] names = directories.containsKey(folder) ? folder.toFile().list() : null;
+    for (String name : names == null ? new String[0] : names) {
+      found.add(new Change("rename", root.relativize(folder.resolve(name)).toString()));
+      addContents(folder.resolve(name), found);
     }
   }
 

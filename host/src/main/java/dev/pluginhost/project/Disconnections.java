@@ -6,6 +6,7 @@ import dev.pluginhost.base.platform.BusyFiles;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.base.platform.VersionedFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -38,7 +39,7 @@ final class Disconnections {
   /** Whether an earlier host left this server disconnected. */
   boolean recall(String server) {
     try {
-      if (fileOf(server).read().isEmpty()) {
+      if (!Files.isDirectory(folder) || fileOf(server).read().isEmpty()) {
         return false;
       }
     } catch (IOException e) {

@@ -302,7 +302,8 @@
         <module>distribution</module>
       </modules>
       <properties>
-        <excludedGroups/>
+        <!-- These would take CI past a quarter of an hour. ".ci/run all" runs them. -->
+        <excludedGroups>slow</excludedGroups>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.pluginhost</error-prone>
       </properties>

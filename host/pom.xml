@@ -272,7 +272,7 @@
               <skip>${skipTests}</skip>
               <target xmlns:unless="ant:unless">
                 <echo unless:blank="${excludedGroups}" level="info"
-                      message="Left out the tests tagged ${excludedGroups}. To install what they need and run them: .ci/run"/>
+                      message="Left out the tests tagged ${excludedGroups}. To install what they need and run them: .ci/run all"/>
               </target>
             </configuration>
           </execution>

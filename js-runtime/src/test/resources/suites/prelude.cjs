@@ -1,4 +1,5 @@
 // Gives Node's tests what their helpers expect of a Node build, and a plain stand-in for node:test.
+/* global reportError */
 process.versions.openssl = '3.0.0';
 process.config.variables.v8_enable_i18n_support = 1;
 require('node:net').setDefaultAutoSelectFamilyAttemptTimeout = () => {};

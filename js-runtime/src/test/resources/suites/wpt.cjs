@@ -1,5 +1,6 @@
 // Runs the Web Platform Test in WPT_FILE, with the checkout as the working directory. It prints a
 // line for each case: the word "case", its name, PASS or FAIL, and why.
+/* global location, setup, add_result_callback, add_completion_callback, done */
 const fs = require('node:fs');
 const path = require('node:path');
 

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the packages as someone would who has Node and no Java. */
 @Tag("needs-node")
+@Tag("slow")
 @EnabledOnOs(OS.LINUX)
 @Timeout(300)
 final class PackagesIT {

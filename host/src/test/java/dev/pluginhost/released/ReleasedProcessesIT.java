@@ -78,6 +78,8 @@ class ReleasedProcessesIT {
                       .toString();
               call.respond(200, TestFiles.json("{}").put("proof", proof));
             })
+        .on("GET /api/mcp", call -> call.respond(200, TestFiles.json("{'data': []}")))
+        .on("GET /api/plugin", call -> call.respond(200, TestFiles.json("{'data': []}")))
         .on(
             "GET /api/tool",
             call -> call.respond(200, TestFiles.json("{'data': [{'name': 'of_old'}]}")));

@@ -3,13 +3,11 @@ package dev.pluginhost.testing;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.pluginhost.base.platform.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** The packaged program. */
 public final class Jar {
@@ -27,12 +25,13 @@ public final class Jar {
 
   /** The same, from a copy of the jar. */
   public static ProcessBuilder command(World world, Path jar, String... arguments) {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Stream.concat(
-                    Stream.of(JAVA, "-XX:TieredStopAtLevel=1", "-jar", jar.toString()),
-                    Arrays.stream(arguments))
-                .collect(Collectors.toCollection(ArrayList::new)));
+    List<String> command = Lists.newArrayList(JAVA, "-XX:TieredStopAtLevel=1");
+    if (jar.equals(PATH)) {
+      command.addAll(SharedArchives.hostOptions());
+    }
+    command.addAll(List.of("-jar", jar.toString()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(command);
     builder.directory(world.project.toFile()).environment().clear();
     builder.environment().putAll(world.variables);
     builder.environment().put(Environment.TOKEN_VARIABLE, World.TOKEN);

@@ -52,6 +52,7 @@ public final class RunningHost implements AutoCloseable {
   }
 
   public static RunningHost fromJar(World world, int port, String... arguments) {
+    SharedArchives.lendWorkersTo(world);
     ProcessBuilder command = Jar.command(world, "serve", "--port", Integer.toString(port));
     command.command().addAll(List.of(arguments));
     Path log = TestFiles.unchecked(() -> Files.createTempFile(world.root, "host", ".log"));

@@ -38,7 +38,7 @@ class WorkerIT {
     assertThat(world.root.resolve("classes-" + pids.get(0))).content().contains("org.graalvm");
     assertThat(Files.readString(world.root.resolve("classes-" + host.process().pid())).lines())
         .isNotEmpty()
-        .noneMatch(line -> line.contains("org.graalvm") || line.contains("pluginhost.runtime"));
+        .noneMatch(line -> line.contains("org.graalvm") || line.contains("com.oracle"));
     assertThat(Files.readString(Path.of("/proc", pids.get(0), "environ")))
         .doesNotContain(World.TOKEN);
 

@@ -10,13 +10,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Ports {
   /**
    * Below the range from which systems give ports to outgoing connections, one of which could take
-   * a stopped server's. Each of the build's two test JVMs has a half.
+   * a stopped server's. A parallel build numbers its test JVMs up to 4, and each has a quarter.
    */
   private static final AtomicInteger next =
       new AtomicInteger(
-          2_000
-              + 10_000 * Integer.getInteger("test.fork", 1)
-              + (int) (ProcessHandle.current().pid() % 30) * 300);
+          5_000
+              + 6_500 * (Integer.getInteger("test.fork", 1) - 1)
+              + (int) (ProcessHandle.current().pid() % 15) * 300);
 
   private Ports() {}
 

@@ -302,7 +302,7 @@
         <module>distribution</module>
       </modules>
       <properties>
-        <!-- These would take CI past a quarter of an hour. ".ci/run all" runs them. -->
+        <!-- CI must stay under a quarter of an hour on a slow machine too. ".ci/run all" runs them. -->
         <excludedGroups>slow</excludedGroups>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.pluginhost</error-prone>

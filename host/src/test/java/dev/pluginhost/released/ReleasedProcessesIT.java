@@ -20,6 +20,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -78,11 +79,13 @@ class ReleasedProcessesIT {
                       .toString();
               call.respond(200, TestFiles.json("{}").put("proof", proof));
             })
-        .on("GET /api/mcp", call -> call.respond(200, TestFiles.json("{'data': []}")))
-        .on("GET /api/plugin", call -> call.respond(200, TestFiles.json("{'data': []}")))
         .on(
             "GET /api/tool",
             call -> call.respond(200, TestFiles.json("{'data': [{'name': 'of_old'}]}")));
+
+    for (String list : List.of("project", "bridge", "mcp", "plugin")) {
+      home.remote.on("GET /api/" + list, call -> call.respond(200, TestFiles.json("{'data': []}")));
+    }
 
     World.Ran ran =
         world.runWithToken(ADMIN_TOKEN, "tools", "--directory", world.project.toString());

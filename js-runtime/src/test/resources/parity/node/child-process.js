@@ -70,3 +70,9 @@ for (const word of ['one', 'two']) {
 }
 collector.stdin.end();
 console.log(JSON.stringify(await text(collector.stdout)));
+
+// All that a child wrote is in the shared stream when it exits, however slowly that is read.
+const counter = spawn('sh', ['-c', 'sleep 0.2; wc -c']);
+await once(spawn('head', ['-c', '100000', '/dev/zero'], { stdio: ['ignore', counter.stdin, 'ignore'] }), 'exit');
+counter.stdin.end();
+console.log(Number(await text(counter.stdout)));

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A process that a script started. */
 final class Child implements Binding {
   private static final Duration GRACE = Duration.ofSeconds(1);
-  private static final Duration LAST_OUTPUT = Duration.ofMillis(100);
+  private static final Duration LAST_OUTPUT = Duration.ofMillis(500);
 
   /** The failure is null, or the code of the limit that the child went past. */
   @SuppressWarnings("ArrayRecordComponent") // It is only copied into the script.

@@ -29,6 +29,26 @@ function outputOf(child, descriptor) {
   return Object.assign(readable, { ref: () => hold.setReferenced(true), unref: () => hold.setReferenced(false) });
 }
 
+/**
+ * Stands in for sharing a descriptor with a stream of the script's, which outlives the child.
+ * Resolves once that stream has all that the child wrote, as it has in Node when the child exits.
+ * @param {Child} child
+ * @param {number} descriptor
+ * @param {any} shared
+ */
+async function shareOutput(child, descriptor, shared) {
+  const output = outputOf(child, descriptor);
+  const closed = new Promise((done) => output.once('close', done));
+  output.pipe(shared, { end: false });
+  await child.exited();
+  // The rest is no more than a pipe holds, so it need not wait for a slow reader.
+  output.unpipe(shared);
+  output.on('data', (/** @type {Uint8Array} */ chunk) => shared.writable && shared.write(chunk)).resume();
+  await Promise.race([closed, child.outputDue()]);
+  output.removeAllListeners('data');
+  if (shared.writable && output.readable) output.pipe(shared, { end: false });
+}
+
 /** @param {Child} child */
 function inputOf(child) {
   const writable = new (streams().Writable)({
@@ -79,10 +99,14 @@ class ChildProcess extends EventEmitter {
       return this.#failToStart(launch, error);
     }
     const { child } = started;
+    const exited = child.exited();
+    /** @type {Promise<unknown>[]} */
+    const shared = [];
     const stdio = started.stdio.map((/** @type {any} */ entry, index) => {
-      const pipe = () => (index === 0 ? inputOf(child) : outputOf(child, index));
-      if (started.isPiped(index)) return pipe();
-      if (typeof entry === 'object' && entry.fd == null) this.#join(entry, pipe(), index);
+      if (started.isPiped(index)) return index === 0 ? inputOf(child) : outputOf(child, index);
+      if (typeof entry !== 'object' || entry.fd != null) return null;
+      if (index === 0) this.#shareInput(entry, inputOf(child));
+      else shared.push(shareOutput(child, index, entry));
       return null;
     });
     this.#hold.setActive(true);
@@ -92,7 +116,7 @@ class ChildProcess extends EventEmitter {
       ...stdio.slice(1).map((stream) => stream && new Promise((done) => stream.once('close', done))),
     ];
     whenSettled(
-      child.exited(),
+      shared.length ? Promise.all(shared).then(() => exited) : exited,
       (status) => this.#exit(started.outcome(status), drained),
       (error) => this.emit('error', error),
     );
@@ -100,13 +124,10 @@ class ChildProcess extends EventEmitter {
   }
 
   /**
-   * Stands in for sharing a descriptor with a stream of the script's, which outlives the child.
-   * @param {any} shared
+   * @param {any} shared a stream of the script's, which outlives the child
    * @param {any} pipe
-   * @param {number} index
    */
-  #join(shared, pipe, index) {
-    if (index > 0) return void pipe.pipe(shared, { end: false });
+  #shareInput(shared, pipe) {
     // A child need not read all of its input.
     shared.pipe(pipe.on('error', () => {}));
     this.once('exit', () => shared.unpipe(pipe));

@@ -9,6 +9,7 @@ import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
@@ -73,6 +74,7 @@ final class SocketBinding implements Binding {
   final class Listener implements Binding, AutoCloseable {
     private final ServerSocketChannel channel;
     private final SocketAddress address;
+    private final Object accepting = new Object();
 
     Listener(ServerSocketChannel channel, SocketAddress address) {
       this.channel = channel;
@@ -83,7 +85,11 @@ final class SocketBinding implements Binding {
     @Exposed(Exposed.Mode.ASYNC)
     @Nullable Connection accept() throws IOException {
       try {
-        return resources.add(new Connection(channel.accept(), resources));
+        SocketChannel accepted;
+        synchronized (accepting) {
+          accepted = channel.accept();
+        }
+        return resources.add(new Connection(accepted, resources));
       } catch (ClosedChannelException e) {
         return null;
       }
@@ -99,8 +105,11 @@ final class SocketBinding implements Binding {
     public void close() throws IOException {
       resources.forget(this);
       channel.close();
-      if (address instanceof UnixDomainSocketAddress unix) {
-        Files.deleteIfExists(unix.getPath());
+      // The system keeps listening until the thread that waited for a connection has woken.
+      synchronized (accepting) {
+        if (address instanceof UnixDomainSocketAddress unix) {
+          Files.deleteIfExists(unix.getPath());
+        }
       }
     }
   }

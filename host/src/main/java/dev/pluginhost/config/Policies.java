@@ -25,7 +25,9 @@ public record Policies(List<Policy> all, Environment.Os os) {
   }
 
   public Optional<Policy> denyingTool(String action, String resource) {
-    return denying(Policy.Action.TOOL_USE, action + ":" + resource);
+    return all.isEmpty()
+        ? Optional.empty()
+        : denying(Policy.Action.TOOL_USE, action + ":" + resource);
   }
 
   private Optional<Policy> denying(Policy.Action action, String resource) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** The lists of a project's endpoints. They are rebuilt only when what goes into them changes. */
@@ -24,6 +25,8 @@ public final class Tables {
 
   private record Key(ListKind kind, Selection selection) {}
 
+  private record Lookup(Selection selection, ToolTable tools) {}
+
   private final Route statusTool;
   private final Map<String, CataloguedServer.View> servers;
   private final Contributions plugins;
@@ -31,6 +34,9 @@ public final class Tables {
   private final Permissions permissions;
   private final Map<Key, ToolTable> built = new ConcurrentHashMap<>();
   private final Map<Selection, ToolTable> standIns = new ConcurrentHashMap<>();
+
+  /** The last endpoint that was called, which is most often the next one too. */
+  private volatile @Nullable Lookup latest;
 
   static Tables empty(Route statusTool) {
     return new Tables(statusTool, Map.of(), Contributions.NONE, List.of(), Permissions.NONE);
@@ -57,6 +63,17 @@ public final class Tables {
   /** One server's tools. */
   public ToolTable of(String server) {
     return of(ListKind.TOOLS, Selection.of(server));
+  }
+
+  /** As {@link #of}, for each call of a tool. */
+  @SuppressWarnings("ReferenceEquality") // To compare them would cost what this saves.
+  ToolTable toolsOf(Selection selection) {
+    Lookup known = latest;
+    if (known == null || known.selection() != selection) {
+      known = new Lookup(selection, of(ListKind.TOOLS, selection));
+      latest = known;
+    }
+    return known.tools();
   }
 
   ToolTable of(ListKind kind, Selection selection) {

@@ -104,6 +104,6 @@ record ToolCalls(Project project, Selection selection) {
   }
 
   private Optional<Route> find(ProjectView view, String name) {
-    return view.tables().of(ListKind.TOOLS, selection).find(name);
+    return view.tables().toolsOf(selection).find(name);
   }
 }

@@ -32,7 +32,7 @@ public final class HostIdentity {
   /** Whether the params of a handshake are this host's own. */
   public boolean isClientIn(JsonNode params) {
     return params.path("_meta").path(INSTANCE_KEY).asText().equals(instance)
-        || params.path("clientInfo").equals(asClient());
+        || (params.has("clientInfo") && params.path("clientInfo").equals(asClient()));
   }
 
   public String instance() {

@@ -44,6 +44,6 @@ final class EarlyCancellations {
   }
 
   private static boolean fits(JsonNode id) {
-    return id.isValueNode() && id.asText().length() <= MAX_ID_LENGTH;
+    return id.isInt() || (id.isValueNode() && id.asText().length() <= MAX_ID_LENGTH);
   }
 }

@@ -1,17 +1,21 @@
 package dev.pluginhost.upstream.transport.stdio;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.pluginhost.protocol.message.Envelope;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A child's standard input, written in order and without blocking. A change of threads costs more
@@ -28,15 +32,19 @@ final class InputPipe {
   /** To find the id of a longer answer would cost more than it saves. */
   private static final int LONGEST_RECEIPT = 16 << 10;
 
-  private static final int MAX_AWAITED = 64;
+  private static final int MAX_UNCONFIRMED = 64;
 
-  /** A request, and the count of bytes that were given up to its end. */
-  private record Awaited(JsonNode id, long end) {}
+  /** A message's id if it is a request, and the count of bytes that were given up to its end. */
+  private record Given(Supplier<Optional<JsonNode>> id, long end) {}
 
   private final OutputStream pipe;
   private final Executor writer;
   private final BooleanSupplier ending;
-  private final Queue<Awaited> awaited = new ArrayDeque<>();
+
+  /** Newest first. */
+  private final Deque<Given> unconfirmed = new ArrayDeque<>();
+
+  private final AtomicReference<byte @Nullable []> receipt = new AtomicReference<>();
   private long given;
   private long read;
   private int queued;
@@ -51,11 +59,14 @@ final class InputPipe {
   /** Whether the line was written. If not, or if this is cancelled in time, no message arrived. */
   synchronized CompletableFuture<Boolean> write(byte[] message) {
     given += message.length + 1;
-    if (awaited.size() == MAX_AWAITED) {
-      awaited.remove();
+    if (given - read > SURE_ROOM) {
+      readReceipt();
     }
     if (message.length <= LONGEST_RECEIPT) {
-      Envelope.requestId(message).ifPresent(id -> awaited.add(new Awaited(id, given)));
+      unconfirmed.addFirst(new Given(Suppliers.memoize(() -> Envelope.requestId(message)), given));
+    }
+    if (unconfirmed.size() > MAX_UNCONFIRMED) {
+      unconfirmed.removeLast();
     }
     if (queued == 0 && given - read <= SURE_ROOM) {
       return CompletableFuture.completedFuture(writeNow(message));
@@ -73,22 +84,27 @@ final class InputPipe {
     return written;
   }
 
-  /** Takes note of a message from the child. */
+  /** Takes note of a message from the child. It is looked into only if room runs short. */
   void onOutput(byte[] message) {
-    Optional<JsonNode> id =
-        message.length <= LONGEST_RECEIPT ? Envelope.answeredId(message) : Optional.empty();
-    id.ifPresent(this::onAnswer);
+    if (message.length <= LONGEST_RECEIPT) {
+      receipt.set(message);
+    }
   }
 
-  private synchronized void onAnswer(JsonNode id) {
-    for (Awaited request : awaited) {
-      if (request.id().equals(id)) {
+  private void readReceipt() {
+    Optional<JsonNode> id =
+        Optional.ofNullable(receipt.getAndSet(null)).flatMap(Envelope::answeredId);
+    if (id.isEmpty()) {
+      return;
+    }
+    for (Given request : unconfirmed) {
+      if (request.id().get().equals(id)) {
         read = request.end();
         break;
       }
     }
-    while (!awaited.isEmpty() && awaited.element().end() <= read) {
-      awaited.remove();
+    while (!unconfirmed.isEmpty() && unconfirmed.getLast().end() <= read) {
+      unconfirmed.removeLast();
     }
   }
 

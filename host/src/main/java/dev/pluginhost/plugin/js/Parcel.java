@@ -32,8 +32,13 @@ final class Parcel {
 
   Parcel(ObjectNode contents) {
     packed.set("value", lighten(contents, Json.array()));
-    packed.set("large", places);
-    packed.put("overflows", overflows(contents));
+    // Only if they say something, since each key costs the script's parser.
+    if (!places.isEmpty()) {
+      packed.set("large", places);
+    }
+    if (overflows(contents)) {
+      packed.put("overflows", true);
+    }
   }
 
   ObjectNode packed() {

@@ -19,7 +19,8 @@ export const sessions = new Map();
 
 /** @param {string} sessionID */
 export function noteSession(sessionID) {
-  if (!sessions.has(sessionID)) sessions.set(sessionID, Date.now());
+  if (sessions.has(sessionID)) return;
+  sessions.set(sessionID, Date.now());
   if (sessions.size > MAX_SESSIONS) sessions.delete(sessions.keys().next().value ?? '');
 }
 
@@ -32,19 +33,22 @@ export class Call {
   unavailable = new Set();
   /** @type {AbortController | undefined} */
   #abort;
-  /** @type {PromiseWithResolvers<any>} */
-  #outcome = Promise.withResolvers();
+  /** @type {((reason: unknown) => void) | undefined} */
+  #reject;
 
-  /** @param {number} id @param {string} kind @param {{tool: string, sessionID: string, callID: string, args: Json}} params */
-  constructor(id, kind, { tool, sessionID, callID, args }) {
+  /** @param {number} id @param {string} kind @param {{tool: string, sessionID: string, callID: string}} params @param {Json} args */
+  constructor(id, kind, { tool, sessionID, callID }, args) {
     this.id = id;
     this.kind = kind;
     this.tool = tool;
     this.sessionID = sessionID;
     this.callID = callID;
-    this.messageID = `msg_${callID}`;
     this.args = args;
     noteSession(sessionID);
+  }
+
+  get messageID() {
+    return `msg_${this.callID}`;
   }
 
   get signal() {
@@ -52,19 +56,22 @@ export class Call {
   }
 
   /** @template T @param {() => Promise<T>} work @returns {Promise<T>} */
-  async run(work) {
-    calls.set(this.id, this);
-    try {
-      context.run(this, work).then(this.#outcome.resolve, this.#outcome.reject);
-      return await this.#outcome.promise;
-    } finally {
-      calls.delete(this.id);
-    }
+  run(work) {
+    // Not async: on the interpreter each further promise is a tenth of what a hook costs.
+    return new Promise((resolve, reject) => {
+      this.#reject = (reason) => (calls.delete(this.id), reject(reason));
+      calls.set(this.id, this);
+      try {
+        context.run(this, work).then((value) => (calls.delete(this.id), resolve(value)), this.#reject);
+      } catch (thrown) {
+        this.#reject(thrown);
+      }
+    });
   }
 
   /** Ends the call, whether or not the plugin's code ever returns. @param {Error} reason */
   fail(reason) {
-    this.#outcome.reject(reason);
+    this.#reject?.(reason);
     (this.#abort ??= new AbortController()).abort();
   }
 

@@ -11,14 +11,17 @@ import { withEditInStructure } from './structured.js';
 const HOOKS = {
   async before(plugin, call, parcel) {
     const given = parcel.pack({ args: call.args });
-    await guard(call, async () => plugin?.before?.(call));
+    await call.run(() => plugin?.before?.(call) ?? Promise.resolve());
+    requireSupported(call);
     if (Object(call.args) !== call.args || Array.isArray(call.args)) throw new Error('its hook left arguments that are not an object');
     const left = parcel.pack({ args: call.args });
     return left === given ? 'null' : left;
   },
 
   async evaluate(plugin, call, parcel) {
-    return parcel.pack({ ask: await guard(call, async () => plugin?.evaluate?.(call)) });
+    const ask = await call.run(async () => plugin?.evaluate?.(call));
+    requireSupported(call);
+    return parcel.pack({ ask });
   },
 
   async after(plugin, call, parcel) {
@@ -41,12 +44,9 @@ export function hooksOf({ before, evaluate, after, define, listens, chat = {} })
   return Object.fromEntries(Object.entries(all).map(([name, hook]) => [name, Boolean(hook)]));
 }
 
-/** @template T @param {Call} call @param {() => Promise<T>} hook */
-async function guard(call, hook) {
-  const outcome = await call.run(hook);
-  // A guard that swallowed the error may have let the call through unchecked.
+/** A guard that swallowed the error may have let the call through unchecked. @param {Call} call */
+function requireSupported(call) {
   if (call.unsupported.size) throw new Error(`its hook used what is not supported here: ${[...call.unsupported].join(', ')}`);
-  return outcome;
 }
 
 /** @param {string} method */
@@ -55,5 +55,5 @@ export const isHook = (method) => Object.hasOwn(HOOKS, method);
 /** @param {Adapted | undefined} plugin @param {{id: number, method: string, params: Json}} request @param {Attachments} [attachments] */
 export function runHook(plugin, { id, method, params }, attachments) {
   const parcel = new Parcel(params.parcel, attachments);
-  return HOOKS[method](plugin, new Call(id, 'hook', { ...params, args: parcel.contents.args }), parcel);
+  return HOOKS[method](plugin, new Call(id, 'hook', params, parcel.contents.args), parcel);
 }

@@ -63,7 +63,7 @@ const METHODS = {
 
   async tool(params, id) {
     const tool = offered(plugin?.tools, params.name);
-    const call = new Call(id, 'tool', params);
+    const call = new Call(id, 'tool', params, params.args);
     try {
       return finishResult(await call.run(() => tool.run(call)), call);
     } catch (thrown) {
@@ -78,7 +78,7 @@ const METHODS = {
   },
 
   async prompt(params, id) {
-    const call = new Call(id, 'prompt', params);
+    const call = new Call(id, 'prompt', params, params.args);
     const text = await call.run(async () => offered(plugin?.prompts, params.name).run(call));
     return text + shortfalls('The prompt', call).map((part) => part.text).join('');
   },

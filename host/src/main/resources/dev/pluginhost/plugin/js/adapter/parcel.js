@@ -55,9 +55,10 @@ export class Parcel {
 
   /** JSON for the host. Equal values give equal text. @param {Json} value */
   pack(value) {
+    if (!this.#attachments) return `{"value":${stringify(value, this.#replacer) ?? null}}`;
     /** @type {string[]} */
     const large = [];
-    const light = this.#attachments ? this.#lighten({ value }, 'value', [], large) : value;
+    const light = this.#lighten({ value }, 'value', [], large);
     return `{"value":${stringify(light, this.#replacer) ?? null},"large":[${large.join(',')}]}`;
   }
 
@@ -89,6 +90,7 @@ export class Parcel {
 
   /** @param {Packed} packed */
   #unpack({ value, large }) {
+    if (!large) return value;
     for (const [path, content] of large) {
       const holder = path.slice(0, -1).reduce((outer, key) => outer[key], value);
       const key = path[path.length - 1];

@@ -24,7 +24,7 @@ export interface Attachments {
 /** A value without its large parts, as the Java class Parcel describes it. */
 export interface Packed {
   value: Json;
-  large: [path: (string | number)[], content: number | string][];
+  large?: [path: (string | number)[], content: number | string][];
   overflows?: boolean;
 }
 

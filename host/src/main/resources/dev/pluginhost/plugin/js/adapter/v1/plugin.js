@@ -50,7 +50,7 @@ export async function adaptExports(exported, setup) {
       if (hooks[name] && !HONOURED.has(name) && HOOK_NAME.test(name)) plugin.withoutEffect.add(name);
     }
   }
-  if (having('tool.execute.before').length) plugin.before = (call) => before(call, trigger);
+  if (having('tool.execute.before').length) plugin.before = (call) => before(call, all);
   if (having('tool.execute.after').length) plugin.after = (call, passing) => after(call, passing, trigger);
   if (having('tool.definition').length) plugin.define = (definition) => define(definition, trigger);
   plugin.chat = chatHooks((name) => having(name).length > 0, trigger);
@@ -132,10 +132,13 @@ function pluginInput(setup, plugin, state) {
   };
 }
 
-/** @param {Call} call @param {Trigger} trigger */
-async function before(call, trigger) {
+/** Without a `Trigger`, since every call of every tool comes through here. @param {Call} call @param {any[]} all */
+async function before(call, all) {
+  const input = { tool: call.tool, sessionID: call.sessionID, callID: call.callID };
   const output = { args: call.args };
-  await trigger('tool.execute.before', { tool: call.tool, sessionID: call.sessionID, callID: call.callID }, output);
+  for (let i = 0; i < all.length; i++) {
+    if (typeof all[i]['tool.execute.before'] === 'function') await all[i]['tool.execute.before'](input, output);
+  }
   call.args = output.args;
 }
 

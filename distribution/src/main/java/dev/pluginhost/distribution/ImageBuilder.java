@@ -2,6 +2,7 @@ package dev.pluginhost.distribution;
 
 import dev.pluginhost.cli.client.Image;
 import dev.pluginhost.cli.client.Program;
+import dev.pluginhost.upstream.process.ClassArchives.Format;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -33,9 +34,6 @@ record ImageBuilder(Jdk jdk, Image image) {
 
   /** An older JVM uses an archive only with the jar at the path where it was made. */
   private static final int FIRST_TO_RELOCATE_ARCHIVES = 21;
-
-  /** From this one on, the archive is an ahead-of-time cache, whose classes are linked too. */
-  private static final int FIRST_WITH_AOT_CACHE = 25;
 
   void build(Path jar) throws IOException, InterruptedException {
     Files.createDirectories(image.folder());
@@ -79,14 +77,9 @@ record ImageBuilder(Jdk jdk, Image image) {
   }
 
   private void archiveHostClasses() throws IOException, InterruptedException {
-    List<String> arguments = new ArrayList<>(Program.argumentsFor(image.jar()));
-    if (jdk.feature() >= FIRST_WITH_AOT_CACHE) {
-      arguments.add(0, "-XX:AOTCacheOutput=" + image.classArchive());
-      // That would be machine code, for the processor of whoever builds the package.
-      arguments.addAll(0, List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"));
-    } else {
-      arguments.add(0, "-XX:ArchiveClassesAtExit=" + image.classArchive());
-    }
+    List<String> arguments =
+        new ArrayList<>(Format.of(jdk.feature()).toWrite(image.classArchive()));
+    arguments.addAll(Program.argumentsFor(image.jar()));
     arguments.add("rehearse");
     jdk.run(image.runtime(), "java", arguments);
     if (!Files.exists(image.classArchive())) {

@@ -66,9 +66,12 @@ public final class PrivateFiles {
         .resolve("." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
   }
 
-  /** Whether this is the name of a file that is, or was, being written. */
+  /**
+   * Whether this is the name of a file that is, or was, being written. A JVM that writes an archive
+   * keeps its notes beside the draft.
+   */
   static boolean isDraft(String name) {
-    return name.matches("\\.\\p{XDigit}+\\.tmp");
+    return name.matches("\\.\\p{XDigit}+\\.tmp(\\.config)?");
   }
 
   private static void publish(Path draft, Path file) throws IOException {

@@ -9,6 +9,7 @@ import dev.pluginhost.cli.client.Program;
 import dev.pluginhost.upstream.process.ChildProcess;
 import dev.pluginhost.upstream.process.ChildProcesses;
 import dev.pluginhost.upstream.process.ClassArchives;
+import dev.pluginhost.upstream.process.ClassArchives.Format;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,8 @@ public record ClassArchive(Environment environment, ChildProcesses children) {
   }
 
   void make(Path jar) throws IOException, InterruptedException {
-    ClassArchives.make(jar.resolveSibling(Image.CLASS_ARCHIVE), option -> rehearse(jar, option));
+    ClassArchives.make(
+        jar.resolveSibling(Image.CLASS_ARCHIVE), Format.DYNAMIC, options -> rehearse(jar, options));
     useArchive(jar);
   }
 
@@ -50,13 +52,13 @@ public record ClassArchive(Environment environment, ChildProcesses children) {
 
   private static void useArchive(Path jar) throws IOException {
     Path archive = jar.resolveSibling(Image.CLASS_ARCHIVE);
-    String quoted = '"' + ClassArchives.option(archive).replace("\"", "\"'\"'\"") + '"';
+    String quoted = '"' + Format.DYNAMIC.toRead(archive).replace("\"", "\"'\"'\"") + '"';
     PrivateFiles.write(jar.resolveSibling(OPTIONS), Installation.forLauncher(quoted + "\n"));
   }
 
-  private ChildProcess rehearse(Path jar, String option) throws IOException {
-    List<String> command =
-        Lists.newArrayList(Program.installed(environment).java().toString(), option);
+  private ChildProcess rehearse(Path jar, List<String> options) throws IOException {
+    List<String> command = Lists.newArrayList(Program.installed(environment).java().toString());
+    command.addAll(options);
     command.addAll(Program.argumentsFor(jar));
     command.add("rehearse");
     // In the C locale a second JVM would do the work, and the first overwrite its archive.

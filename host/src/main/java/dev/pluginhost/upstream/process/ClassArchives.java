@@ -9,6 +9,7 @@ import dev.pluginhost.base.platform.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 
@@ -18,13 +19,47 @@ import org.slf4j.Logger;
  */
 public final class ClassArchives {
   private static final Logger log = MaskedLogger.of(ClassArchives.class);
-  private static final Duration SETTLING_TIME = Duration.ofSeconds(5);
+  private static final Duration SETTLING_TIME = Duration.ofSeconds(3);
   private static final Duration REHEARSAL_LIMIT = Duration.ofMinutes(3);
 
-  /** Starts a JVM with this option, which loads what a real run would, and ends. */
+  /** How a JVM archives its classes. */
+  public enum Format {
+    /** Parsed classes, on top of the JDK's own archive. */
+    DYNAMIC("-XX:ArchiveClassesAtExit=", "-XX:SharedArchiveFile="),
+    /** Linked classes, and which of their methods to compile early. */
+    AHEAD_OF_TIME("-XX:AOTCacheOutput=", "-XX:AOTCache=");
+
+    private static final int FIRST_WITH_AOT_CACHE = 25;
+
+    private final String writing;
+    private final String reading;
+
+    Format(String writing, String reading) {
+      this.writing = writing;
+      this.reading = reading;
+    }
+
+    /** The best that this release of Java has. */
+    public static Format of(int release) {
+      return release >= FIRST_WITH_AOT_CACHE ? AHEAD_OF_TIME : DYNAMIC;
+    }
+
+    public List<String> toWrite(Path archive) {
+      // Adapters are machine code, and the archive may be read on another kind of processor.
+      return this == AHEAD_OF_TIME
+          ? List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching", writing + archive)
+          : List.of(writing + archive);
+    }
+
+    public String toRead(Path archive) {
+      return reading + archive;
+    }
+  }
+
+  /** Starts a JVM with these options, which loads what a real run would, and ends. */
   @FunctionalInterface
   public interface Rehearsal {
-    ChildProcess start(String option) throws IOException;
+    ChildProcess start(List<String> options) throws IOException;
   }
 
   /** Work without which everything still runs, if more slowly. */
@@ -47,10 +82,10 @@ public final class ClassArchives {
     scheduler.schedule(SETTLING_TIME, () -> executor.execute(attempt));
   }
 
-  public static void make(Path archive, Rehearsal rehearsal)
+  public static void make(Path archive, Format format, Rehearsal rehearsal)
       throws IOException, InterruptedException {
     Path draft = PrivateFiles.draftBeside(archive);
-    ChildProcess child = rehearsal.start("-XX:ArchiveClassesAtExit=" + draft);
+    ChildProcess child = rehearsal.start(format.toWrite(draft));
     try {
       Process jvm = child.process();
       boolean ended = jvm.waitFor(REHEARSAL_LIMIT.toSeconds(), SECONDS);
@@ -62,11 +97,7 @@ public final class ClassArchives {
     } finally {
       child.end();
       BusyFiles.delete(draft);
+      BusyFiles.delete(Path.of(draft + ".config"));
     }
-  }
-
-  /** The option by which a JVM uses the archive. */
-  public static String option(Path archive) {
-    return "-XX:SharedArchiveFile=" + archive;
   }
 }

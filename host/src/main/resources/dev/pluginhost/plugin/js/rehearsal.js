@@ -11,5 +11,10 @@ export default async () => {
   const facts = [existsSync(file), createHash('sha256').update(file).digest('hex'), new Date().toLocaleString('en-US')];
   await new Promise((resolve) => setTimeout(resolve));
   const args = { text: tool.schema.string().regex(/^\w+$/).optional().describe('Any word') };
-  return { tool: { sample: tool({ description: facts.join(), args, execute: async () => '' }) } };
+  return {
+    tool: { sample: tool({ description: facts.join(), args, execute: async () => '' }) },
+    'tool.execute.before': async (/** @type {{tool: string}} */ input) => {
+      if (input.tool === 'bash') throw new Error('Not allowed');
+    },
+  };
 };

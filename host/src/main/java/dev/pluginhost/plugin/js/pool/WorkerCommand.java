@@ -3,6 +3,7 @@ package dev.pluginhost.plugin.js.pool;
 import static java.util.stream.Collectors.joining;
 
 import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.upstream.process.ChildProcess;
 import dev.pluginhost.upstream.process.ChildProcesses;
 import jakarta.inject.Inject;
@@ -58,7 +59,8 @@ final class WorkerCommand {
     // A small young generation keeps the process small, and lets the watchdog see a heap fill up.
     command.add("-Xmn" + Math.max(8, Math.min(64, heapMegabytes / 16)) + "m");
     command.add("-XX:TieredStopAtLevel=1");
-    if (!choosesCollector()) {
+    // A JVM refuses to start when it is given two collectors.
+    if (!userOptionsHave(CHOOSES_COLLECTOR)) {
       command.add("-XX:+UseSerialGC");
     }
     command.add("-XX:+DisplayVMOutputToStderr");
@@ -79,6 +81,8 @@ final class WorkerCommand {
     // Not an argument, since an embedding program's class path may exceed what Windows allows.
     variables.put(
         "CLASSPATH", classPath.stream().map(File::getPath).collect(joining(File.pathSeparator)));
+    variables.put(
+        RealmSpec.TRANSPILED_VARIABLE, environment.cache().resolve("transpiled").toString());
     if (environment.os() == Environment.Os.LINUX) {
       // The locale decides which file names a JVM can spell. Plugins still see the user's.
       variables.put("LC_ALL", "C.UTF-8");
@@ -86,10 +90,10 @@ final class WorkerCommand {
     return variables;
   }
 
-  /** A JVM refuses to start when it is given two collectors. */
-  private boolean choosesCollector() {
+  /** Whether the variables that add options to every JVM add such a one. */
+  boolean userOptionsHave(Pattern option) {
     return Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
         .flatMap(name -> environment.get(name).stream())
-        .anyMatch(options -> CHOOSES_COLLECTOR.matcher(options).find());
+        .anyMatch(options -> option.matcher(options).find());
   }
 }

@@ -22,6 +22,9 @@ public record RealmSpec(
     Duration busyLimit,
     Set<String> declaredPackages) {
 
+  /** In a worker's own environment: the folder where it keeps transpiled files. */
+  public static final String TRANSPILED_VARIABLE = "PLUGIN_HOST_TRANSPILED";
+
   public ObjectNode toJson() {
     ObjectNode json = Json.object().put("name", name).put("directory", directory.toString());
     json.put("busyLimit", busyLimit.toMillis());

@@ -1,19 +1,25 @@
 package dev.pluginhost.plugin.js.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.pluginhost.base.platform.ClassOrigin;
+import dev.pluginhost.base.platform.FileStamp;
 import dev.pluginhost.plugin.js.protocol.Frame;
 import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.runtime.JsEngine;
 import dev.pluginhost.runtime.modules.Transpiler;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +32,12 @@ public final class WorkerMain {
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
   private final Map<Integer, PluginRealm> realms = new ConcurrentHashMap<>();
   private final JsEngine engine = new JsEngine();
-  private final Transpiler transpiler = Transpiler.forThisMachine(engine);
+  private final Transpiler transpiler =
+      new SavedTranspiler(
+          Transpiler.forThisMachine(engine),
+          Path.of(requireNonNull(System.getenv(RealmSpec.TRANSPILED_VARIABLE))),
+          ClassOrigin.of(Transpiler.class).map(File::toPath).map(FileStamp::of).orElse(""),
+          MoreExecutors.newSequentialExecutor(task -> startDaemon("save", task)));
 
   private WorkerMain() {}
 

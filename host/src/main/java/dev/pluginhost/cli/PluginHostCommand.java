@@ -26,6 +26,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -68,7 +70,6 @@ public final class PluginHostCommand implements Shell.Holder {
           .put("token", TokenCommand.class)
           .put("dashboard", DashboardCommand.class)
           .put("demo", DemoCommand.class)
-          .put("rehearse", RehearseCommand.class)
           .put("completion", CompletionCommand.class)
           .buildOrThrow();
 
@@ -80,10 +81,16 @@ public final class PluginHostCommand implements Shell.Holder {
 
   /** Runs one command line, and returns its exit code. */
   public static int run(Shell shell, String... args) {
-    int exitCode =
-        List.of(args).equals(ServeCommand.ON_DEMAND)
-            ? serveOnDemand(shell)
-            : parser(shell, args).execute(args);
+    Optional<ServeCommand> serve = ServeCommand.ofUsual(args);
+    int exitCode;
+    if (serve.isPresent()) {
+      exitCode = reporting(shell, () -> serve.get().call(shell));
+    } else if (List.of(args).equals(List.of("rehearse"))) {
+      // What the parser loads would be in the archive, and so in the memory of every host.
+      exitCode = reporting(shell, () -> Rehearsal.run(shell));
+    } else {
+      exitCode = parser(shell, args).execute(args);
+    }
     shell.out().flush();
     shell.err().flush();
     return exitCode;
@@ -132,10 +139,10 @@ public final class PluginHostCommand implements Shell.Holder {
     return CommandException.USAGE;
   }
 
-  private static int serveOnDemand(Shell shell) {
+  private static int reporting(Shell shell, Callable<Integer> command) {
     try {
-      return ServeCommand.onDemand(shell);
-    } catch (IOException | RuntimeException e) {
+      return command.call();
+    } catch (Exception e) {
       return report(e, shell);
     }
   }

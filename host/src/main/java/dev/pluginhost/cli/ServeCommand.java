@@ -27,11 +27,12 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.logging.Level;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import picocli.CommandLine.Command;
@@ -45,8 +46,9 @@ import picocli.CommandLine.Spec;
 final class ServeCommand implements Callable<Integer> {
   private static final Logger log = MaskedLogger.of(ServeCommand.class);
 
-  /** The words with which an agent starts the host, and then waits for it. */
-  static final List<String> ON_DEMAND = List.of("serve", "--on-demand");
+  /** The command lines that somebody is most often waiting for. */
+  private static final Pattern USUAL =
+      Pattern.compile("serve(?<demand>\n--on-demand)?(\n--port\n(?<port>[0-9]{1,5}))?");
 
   @Spec private @Nullable CommandSpec command;
 
@@ -95,14 +97,19 @@ final class ServeCommand implements Callable<Integer> {
     return call(Shell.of(requireNonNull(command)));
   }
 
-  /** Exactly {@link #ON_DEMAND}, without the parser, which would take a fifth of the start. */
-  static int onDemand(Shell shell) throws IOException {
+  /** Reads a usual command line without the parser, which would take a fifth of the start. */
+  static Optional<ServeCommand> ofUsual(String... words) {
+    Matcher usual = USUAL.matcher(String.join("\n", words));
+    if (!usual.matches()) {
+      return Optional.empty();
+    }
     ServeCommand serve = new ServeCommand();
-    serve.onDemand = true;
-    return serve.call(shell);
+    serve.onDemand = usual.group("demand") != null;
+    serve.port = usual.group("port") == null ? null : Integer.valueOf(usual.group("port"));
+    return Optional.of(serve);
   }
 
-  private int call(Shell shell) throws IOException {
+  int call(Shell shell) throws IOException {
     if (onDemand) {
       serveOnDemand(shell);
       return 0;

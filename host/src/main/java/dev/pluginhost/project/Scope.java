@@ -1,8 +1,11 @@
 package dev.pluginhost.project;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.pluginhost.base.concurrent.Cancellable;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.config.ConfigException;
@@ -108,7 +111,7 @@ final class Scope {
       return List.of(
           List.copyOf(files.files()),
           // As text, since the order of rules counts.
-          config.plugins().document().toString(),
+          new String(Json.bytes(config.plugins().document()), UTF_8),
           Inheritance.telling(visitor.asReader().inherited().variables(), config),
           config.servers(List.of()).all().stream()
               .map(

@@ -26,6 +26,9 @@ public final class HeapSizing {
   /** More than watching files and checking servers leaves between two looks. */
   private static final long IDLE_GARBAGE_BYTES = 8 << 20;
 
+  /** To ask the JVM about such a heap would take more memory than it could give back. */
+  private static final long SMALL_HEAP_BYTES = 32 << 20;
+
   private HeapSizing() {}
 
   /** The serial collector shrinks a heap only in a full collection, which an idle JVM never has. */
@@ -48,6 +51,9 @@ public final class HeapSizing {
 
   /** Shrinks the heap to fit the host, unless somebody has chosen its size or its collector. */
   public static void fit() {
+    if (Runtime.getRuntime().totalMemory() < SMALL_HEAP_BYTES) {
+      return;
+    }
     try {
       HotSpotDiagnosticMXBean vm =
           ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);

@@ -29,7 +29,13 @@ public record Program(Path java, List<String> arguments) {
           "-Xms24m",
           "-XX:NewSize=4m",
           // An agent makes a few hundred calls, most of which would otherwise be interpreted.
-          "-XX:CompileThresholdScaling=0.2",
+          "-XX:Tier3InvocationThreshold=8",
+          "-XX:Tier0InvokeNotifyFreqLog=3",
+          // Those calls share the cores with the compiler, whose work this halves.
+          "-XX:C1MaxInlineSize=10",
+          // Classes that the JDK generates for busy method handles repay only the other compiler.
+          "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
+          "-Djava.lang.invoke.MethodHandle.DONT_INLINE_THRESHOLD=-1",
           // So that one collection gives back what a large message took.
           "-XX:-ShrinkHeapInSteps",
           // From JDK 18 on, Guice would have a class generated for each constructor that it calls.

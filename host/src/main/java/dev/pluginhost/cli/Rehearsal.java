@@ -1,7 +1,5 @@
 package dev.pluginhost.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
@@ -24,16 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
-/** {@code rehearse}: serves one call and ends, so that the JVM can archive the classes it took. */
-@Command(hidden = true)
-final class RehearseCommand implements Callable<Integer> {
+/**
+ * {@code rehearse}: serves a few calls and ends, so that the JVM can archive the classes it took.
+ */
+final class Rehearsal {
   private static final String SESSION = "Mcp-Session-Id";
 
   private static final int MAX_LOOKS = 1200;
@@ -41,30 +35,39 @@ final class RehearseCommand implements Callable<Integer> {
   private static final Duration ANSWER_WITHIN = Duration.ofMinutes(1);
   private static final int END_OF_HEAD = 0x0D0A0D0A;
 
-  @Spec private @Nullable CommandSpec command;
+  private Rehearsal() {}
 
-  @Override
-  public Integer call() throws IOException, InterruptedException {
-    Shell users = Shell.of(requireNonNull(command));
+  static int run(Shell users) throws IOException, InterruptedException {
     try (SampleHome home = new SampleHome(users.environment())) {
       home.configure(Json.object().set("mcp", Json.object().set("todo", home.serverEntry())));
       Shell shell = new Shell(home.environment(), Optional.empty(), users.out(), users.err());
-      CompletableFuture<Integer> served =
-          CompletableFuture.supplyAsync(
-              () -> PluginHostCommand.run(shell, "serve", "--on-demand", "--port", "0"));
-      for (int looks = 0; !served.isDone(); looks++) {
-        if (looks == MAX_LOOKS) {
-          throw new CommandException(CommandException.FAILED, "The rehearsal found no host");
+      // On demand twice, since most starts find what an earlier host has saved.
+      for (String way : List.of("serve", "serve --on-demand", "serve --on-demand")) {
+        int exitCode = rehearse(shell, (way + " --port 0").split(" ", -1));
+        if (exitCode != 0) {
+          return exitCode;
         }
-        Optional<HostClient> host = HostClient.find(shell.environment(), shell.token());
-        if (host.isPresent()) {
-          converse(host.get(), shell);
-          break;
-        }
-        Thread.sleep(50);
       }
-      return served.join();
+      return 0;
     }
+  }
+
+  private static int rehearse(Shell shell, String... words)
+      throws IOException, InterruptedException {
+    CompletableFuture<Integer> served =
+        CompletableFuture.supplyAsync(() -> PluginHostCommand.run(shell, words));
+    for (int looks = 0; !served.isDone(); looks++) {
+      if (looks == MAX_LOOKS) {
+        throw new CommandException(CommandException.FAILED, "The rehearsal found no host");
+      }
+      Optional<HostClient> host = HostClient.find(shell.environment(), shell.token());
+      if (host.isPresent()) {
+        converse(host.get(), shell);
+        break;
+      }
+      Thread.sleep(50);
+    }
+    return served.join();
   }
 
   private static void converse(HostClient host, Shell shell) throws IOException {
@@ -92,7 +95,7 @@ final class RehearseCommand implements Callable<Integer> {
     environment.set("variables", PlainJson.tree(shell.environment().variables()));
     String upgrade =
         """
-        GET /api/link?ambient=true&agent=other&directory=%s&environment=%s&session=%s HTTP/1.1\r
+        GET /api/link?ambient=true&agent=other&directory=%s&environment=%s&session=%s&pid=%s HTTP/1.1\r
         Host: localhost\r
         Authorization: Bearer %s\r
         Connection: upgrade\r
@@ -103,6 +106,7 @@ final class RehearseCommand implements Callable<Integer> {
                 HostClient.segment(folder.toString()),
                 host.post("/api/environment", environment).path("id").asText(),
                 UUID.randomUUID(),
+                ProcessHandle.current().pid(),
                 shell.token().value(),
                 LinkEndpoint.PROTOCOL);
     try (Socket socket = new Socket(host.host().address(), host.host().port())) {

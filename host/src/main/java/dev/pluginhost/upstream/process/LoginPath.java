@@ -8,7 +8,9 @@ import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +28,8 @@ public final class LoginPath {
 
   /** Start-up files print things too. */
   private static final String MARK = "plugin-host-path";
+
+  private static final String QUESTION = "echo " + MARK + "; /usr/bin/printenv PATH";
 
   private LoginPath() {}
 
@@ -51,15 +55,22 @@ public final class LoginPath {
   }
 
   private static String ask(String shell, Environment environment) throws IOException {
+    // The C shells take -l only alone, so they read the question from their input.
+    boolean isCShell = shell.endsWith("csh");
     // Interactive too, since version managers set themselves up in .zshrc.
+    List<String> command =
+        isCShell ? List.of(shell, "-l") : List.of(shell, "-i", "-l", "-c", QUESTION);
     ProcessBuilder builder =
-        new ProcessBuilder(shell, "-i", "-l", "-c", "echo " + MARK + "; /usr/bin/printenv PATH")
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
     builder.environment().putAll(environment.variables());
     Process process = builder.start();
     try {
-      process.getOutputStream().close();
+      try (OutputStream input = process.getOutputStream()) {
+        if (isCShell) {
+          input.write((QUESTION + "\n").getBytes(UTF_8));
+        }
+      }
       return CompletableFuture.supplyAsync(() -> lineAfterMark(process))
           .completeOnTimeout(Optional.empty(), PATIENCE.toMillis(), MILLISECONDS)
           .join()

@@ -69,6 +69,14 @@ class MacTest {
   }
 
   @Test
+  void tcshIsALoginShellOnlyWithNoOtherFlag() {
+    Path shell = script("tcsh", "[ \"$*\" = -l ] && PATH=/opt/login:$PATH exec /bin/sh");
+    Environment dock = mac(Map.of("PATH", DOCK_PATH, "SHELL", shell.toString()));
+
+    assertThat(LoginPath.complete(dock).get("PATH")).contains("/opt/login:" + DOCK_PATH);
+  }
+
+  @Test
   void aLoginShellThatFailsLeavesThePathAsItWas() {
     for (Path shell : List.of(script("broken", "exit 1"), world.root.resolve("missing"))) {
       Environment dock = mac(Map.of("PATH", DOCK_PATH, "SHELL", shell.toString()));

@@ -105,8 +105,8 @@ final class ConfigSources {
       Path preferences = Path.of("/Library/Managed Preferences");
       String name = "ai.opencode.managed.plist";
       sources.add(new Source.Preferences(preferences.resolve(name)));
-      // An agent may start the host with few variables, which must not lift what is managed.
-      String user = environment.get("USER").orElseGet(() -> System.getProperty("user.name"));
+      // The account's name, as in OpenCode: a variable must not lift what is managed.
+      String user = System.getProperty("user.name");
       sources.add(new Source.Preferences(preferences.resolve(user).resolve(name)));
     }
     return sources;

@@ -72,7 +72,7 @@ class ConfigSourcesTest extends ConfigTestBase {
   @Test
   void eachSystemHasItsOwnHomeAndManagedPlaces() {
     Map<String, String> variables =
-        Map.of("HOME", "/unix", "UserProfile", "/windows", "PROGRAMDATA", "/data", "USER", "u");
+        Map.of("HOME", "/unix", "UserProfile", "/windows", "PROGRAMDATA", "/data");
 
     assertThat(places(variables, Environment.Os.LINUX))
         .contains("/unix/.config/opencode/opencode.json", "/etc/opencode/opencode.json");
@@ -81,14 +81,14 @@ class ConfigSourcesTest extends ConfigTestBase {
     assertThat(places(variables, Environment.Os.MAC))
         .contains(
             "/Library/Application Support/opencode/opencode.json",
-            "/Library/Managed Preferences/u/ai.opencode.managed.plist");
+            "/Library/Managed Preferences/ai.opencode.managed.plist");
     assertThat(places(Map.of("XDG_CONFIG_HOME", "/xdg"), Environment.Os.LINUX))
         .contains("/xdg/opencode/opencode.json");
   }
 
   @Test
-  void theUsersManagedPreferencesCountWithoutTheVariableThatNamesThem() {
-    assertThat(places(Map.of("HOME", "/unix"), Environment.Os.MAC))
+  void theUsersManagedPreferencesCountWhateverTheVariablesSay() {
+    assertThat(places(Map.of("HOME", "/unix", "USER", "another"), Environment.Os.MAC))
         .contains(
             "/Library/Managed Preferences/%s/ai.opencode.managed.plist"
                 .formatted(System.getProperty("user.name")));

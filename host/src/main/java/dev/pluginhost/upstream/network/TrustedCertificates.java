@@ -7,6 +7,7 @@ import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.config.NetworkVariables;
+import dev.pluginhost.runtime.system.SystemRoots;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,6 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -34,9 +34,9 @@ final class TrustedCertificates {
 
   // Read once, as the JVM's own are, and not for each server.
   private static final Supplier<List<Certificate>> KEYCHAIN =
-      Suppliers.memoize(() -> inStore("KeychainStore"));
+      Suppliers.memoize(() -> inStore(SystemRoots.KEYCHAIN));
   private static final Supplier<List<Certificate>> WINDOWS_ROOTS =
-      Suppliers.memoize(() -> inStore("Windows-ROOT"));
+      Suppliers.memoize(() -> inStore(SystemRoots.WINDOWS));
 
   private TrustedCertificates() {}
 
@@ -69,7 +69,6 @@ final class TrustedCertificates {
     return added;
   }
 
-  /** Where an administrator installs a company's root. On Linux the JVM's file follows that. */
   private static List<Certificate> ofSystem(Environment.Os os) {
     return switch (os) {
       case LINUX -> List.of();
@@ -78,21 +77,13 @@ final class TrustedCertificates {
     };
   }
 
-  private static List<Certificate> inStore(String type) {
-    List<Certificate> found = new ArrayList<>();
+  private static List<Certificate> inStore(SystemRoots store) {
     try {
-      KeyStore store = KeyStore.getInstance(type);
-      store.load(null, null);
-      for (String alias : Collections.list(store.aliases())) {
-        // The Keychain also holds the user's own identities, which vouch for nobody.
-        if (store.isCertificateEntry(alias)) {
-          found.add(store.getCertificate(alias));
-        }
-      }
+      return store.read();
     } catch (GeneralSecurityException | IOException e) {
-      log.warn("The system's certificates in {} are not trusted: {}", type, Text.of(e));
+      log.warn("The system's certificates are not trusted: {}", Text.of(e));
+      return List.of();
     }
-    return found;
   }
 
   private static TrustManagerFactory trusting(@Nullable KeyStore store)

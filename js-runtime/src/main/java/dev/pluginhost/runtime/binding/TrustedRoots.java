@@ -1,13 +1,13 @@
 package dev.pluginhost.runtime.binding;
 
 import com.google.common.base.Suppliers;
+import dev.pluginhost.runtime.system.SystemRoots;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -37,22 +37,11 @@ final class TrustedRoots {
     return managerOf(store);
   }
 
-  static X509TrustManager jdkAnd(KeyStore system) throws GeneralSecurityException, IOException {
+  static X509TrustManager jdkAnd(List<Certificate> more)
+      throws GeneralSecurityException, IOException {
     List<Certificate> roots = new ArrayList<>(List.of(managerOf(null).getAcceptedIssuers()));
-    for (String alias : Collections.list(system.aliases())) {
-      // The Keychain also holds the user's own identities, which vouch for nobody.
-      if (system.isCertificateEntry(alias)) {
-        roots.add(system.getCertificate(alias));
-      }
-    }
+    roots.addAll(more);
     return only(roots);
-  }
-
-  /** Of Windows or macOS. On Linux the JDK's own file follows the system's. */
-  static KeyStore systemStore() throws GeneralSecurityException, IOException {
-    KeyStore store = KeyStore.getInstance(OsBinding.WINDOWS ? "Windows-ROOT" : "KeychainStore");
-    store.load(null, null);
-    return store;
   }
 
   static SSLContext context(TrustManager manager) throws GeneralSecurityException {
@@ -65,7 +54,8 @@ final class TrustedRoots {
     try {
       if (OsBinding.WINDOWS || OsBinding.MAC) {
         try {
-          return context(jdkAnd(systemStore()));
+          SystemRoots system = OsBinding.WINDOWS ? SystemRoots.WINDOWS : SystemRoots.KEYCHAIN;
+          return context(jdkAnd(system.read()));
         } catch (GeneralSecurityException | IOException notInThisJdk) {
           // Its own roots still serve for public servers.
         }

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.collect.Lists;
+import dev.pluginhost.runtime.system.SystemRoots;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.X509Certificate;
+import java.security.cert.Certificate;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -76,36 +74,15 @@ class OtherSystemsTest {
   }
 
   @Test
-  void aStoresAuthoritiesJoinTheJdksAndItsIdentitiesDoNot() throws Exception {
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    String options = "-genkeypair -alias me -keyalg EC -dname CN=me -storepass secret -keystore s";
-    List<String> command = Lists.asList(keytool, options.split(" "));
-    assertThat(new ProcessBuilder(command).directory(directory.toFile()).start().waitFor())
-        .isZero();
-    KeyStore store = KeyStore.getInstance(directory.resolve("s").toFile(), "secret".toCharArray());
-    X509Certificate certificate = (X509Certificate) store.getCertificate("me");
-    X509Certificate[] before = TrustedRoots.jdkAnd(store).getAcceptedIssuers();
-    assertThat(before).isNotEmpty().doesNotContain(certificate);
-
-    store.setCertificateEntry("company", certificate);
-
-    assertThat(TrustedRoots.jdkAnd(store).getAcceptedIssuers())
-        .contains(before)
-        .contains(certificate);
-  }
-
-  @Test
   @EnabledOnOs({OS.WINDOWS, OS.MAC})
-  void theSystemsRootsAreTrusted() throws Exception {
-    KeyStore system = TrustedRoots.systemStore();
-    List<X509Certificate> trusted = List.of(TrustedRoots.jdkAnd(system).getAcceptedIssuers());
+  void theSystemsRootsJoinTheJdks() throws Exception {
+    List<Certificate> system =
+        (OsBinding.WINDOWS ? SystemRoots.WINDOWS : SystemRoots.KEYCHAIN).read();
+    List<Certificate> trusted = List.of(TrustedRoots.jdkAnd(system).getAcceptedIssuers());
 
-    assertThat(trusted).isNotEmpty();
-    for (String alias : Collections.list(system.aliases())) {
-      if (system.isCertificateEntry(alias)) {
-        assertThat(trusted).contains((X509Certificate) system.getCertificate(alias));
-      }
-    }
+    assertThat(trusted)
+        .containsAll(system)
+        .contains(TrustedRoots.jdkAnd(List.of()).getAcceptedIssuers());
   }
 
   @Test

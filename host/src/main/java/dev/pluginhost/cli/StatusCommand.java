@@ -16,6 +16,7 @@ import dev.pluginhost.cli.client.OpenScope;
 import dev.pluginhost.cli.client.Shell;
 import dev.pluginhost.cli.plugins.PluginTable;
 import dev.pluginhost.cli.servers.ServerTable;
+import dev.pluginhost.runtime.system.Processes;
 import dev.pluginhost.serve.http.HostRecord;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,7 +66,7 @@ final class StatusCommand implements Callable<Integer> {
             .put("pid", record.process().pid())
             .put("version", record.release());
     ProcessHandle.of(record.process().pid())
-        .flatMap(process -> process.info().startInstant())
+        .flatMap(process -> Processes.info(process).startInstant())
         .ifPresent(started -> host.put("startedAt", started.toString()));
     ArrayNode projects = status.withArrayProperty("projects");
     for (OpenScope scope : client.scopes()) {

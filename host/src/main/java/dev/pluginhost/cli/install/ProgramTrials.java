@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.HostIdentity;
 import dev.pluginhost.base.platform.Text;
+import dev.pluginhost.runtime.system.Processes;
 import dev.pluginhost.upstream.process.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,7 +61,7 @@ final class ProgramTrials {
           .completeOnTimeout(process, PATIENCE.toMillis(), MILLISECONDS)
           .join()
           .isAlive()) {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        Processes.descendants(process.toHandle()).forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly();
         return Optional.of(program.get(0) + " did not answer within " + Text.of(PATIENCE));
       }

@@ -7,6 +7,7 @@ import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.BusyFiles;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.VersionedFile;
+import dev.pluginhost.runtime.system.Processes;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -34,7 +35,7 @@ public final class AgentProcess {
   /** The agent is {@code start}, or else its nearest ancestor that is neither a JVM nor a shell. */
   public AgentProcess(Environment environment, ProcessHandle start) {
     ProcessHandle ancestor = start;
-    while (LAUNCHER.matcher(ancestor.info().command().orElse("")).matches()
+    while (LAUNCHER.matcher(Processes.info(ancestor).command().orElse("")).matches()
         && ancestor.parent().isPresent()) {
       ancestor = ancestor.parent().orElse(ancestor);
     }
@@ -84,7 +85,7 @@ public final class AgentProcess {
 
   /** With the time of its start, since ids are used again. */
   private static String nameOf(ProcessHandle process) {
-    long started = process.info().startInstant().map(Instant::getEpochSecond).orElse(0L);
+    long started = Processes.info(process).startInstant().map(Instant::getEpochSecond).orElse(0L);
     return process.pid() + "-" + started + ".json";
   }
 }

@@ -1,6 +1,7 @@
 package dev.pluginhost.upstream.process;
 
 import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.runtime.system.Processes;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ enum ProcessTable {
     @Override
     Optional<ProcessId> find(long pid) {
       return ProcessHandle.of(pid)
-          .flatMap(handle -> handle.info().startInstant())
+          .flatMap(handle -> Processes.info(handle).startInstant())
           .map(start -> new ProcessId(pid, start.toString()));
     }
   },
@@ -57,7 +58,7 @@ enum ProcessTable {
   }
 
   Stream<ProcessHandle> descendants(ProcessHandle parent) {
-    return parent.descendants();
+    return Processes.descendants(parent);
   }
 
   private static ProcessTable current() {

@@ -4,6 +4,7 @@ import static dev.pluginhost.runtime.binding.Exposed.Mode.ASYNC;
 import static dev.pluginhost.runtime.binding.Exposed.Mode.WAITING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.pluginhost.runtime.system.Processes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -174,7 +175,7 @@ final class Child implements Binding {
   private Stream<ProcessHandle> descendants() {
     long own = ProcessHandle.current().pid();
     boolean listed = process.toHandle().parent().filter(it -> it.pid() == own).isPresent();
-    return listed ? process.descendants() : Stream.empty();
+    return listed ? Processes.descendants(process.toHandle()) : Stream.empty();
   }
 
   private void endTree() throws InterruptedException {

@@ -1,5 +1,6 @@
 package dev.pluginhost.runtime.binding;
 
+import dev.pluginhost.runtime.system.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -99,11 +100,12 @@ final class ProcessBinding implements Binding {
       return true;
     }
     Optional<ProcessHandle> child =
-        ProcessHandle.current().children().filter(it -> it.pid() == leader).findAny();
+        ProcessHandle.of(leader)
+            .filter(it -> it.parent().equals(Optional.of(ProcessHandle.current())));
     if (setsid.isPresent() || child.isEmpty()) {
       return false;
     }
-    List<ProcessHandle> descendants = child.get().descendants().toList();
+    List<ProcessHandle> descendants = Processes.descendants(child.get()).toList();
     boolean sent = send(child.get(), signal);
     for (ProcessHandle descendant : descendants) {
       send(descendant, signal);

@@ -1,5 +1,8 @@
 package dev.pluginhost.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
 import java.io.File;
 import java.io.IOException;
@@ -7,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,6 +21,9 @@ import java.util.stream.Stream;
  */
 public record AdoptedServers(Environment environment, String agent) {
   public static final int FORMAT = 1;
+
+  /** The key of an entry that lists variables which its server gets if they are set. */
+  public static final String PASSED = "env_vars";
 
   private static final List<String> AGENTS =
       List.of("claude", "codex", "cursor", "vscode", "gemini");
@@ -43,8 +50,33 @@ public record AdoptedServers(Environment environment, String agent) {
     return Stream.of(
             document.without("version", "projects"), partFor(directory, document.get("projects")))
         .filter(part -> part.json().isObject())
-        .map(part -> new Layer(part, file.get().base()))
+        .map(part -> new Layer(withPassedVariables(part, findings), file.get().base()))
         .toList();
+  }
+
+  /** Spells out each entry's {@link #PASSED} in its {@code environment}. */
+  private ConfigValue withPassedVariables(ConfigValue part, Findings findings) {
+    ConfigValue spelt = part;
+    for (Map.Entry<String, ConfigValue> server : part.get("mcp").fields().entrySet()) {
+      ConfigValue entry = server.getValue();
+      if (entry.has(PASSED)) {
+        ObjectNode passed = Json.object();
+        for (String name : entry.get(PASSED).json().valueStream().map(JsonNode::asText).toList()) {
+          findings.variables.add(name);
+          Optional.ofNullable(environment.variables().get(name))
+              .ifPresent(
+                  value -> passed.set(name, new SubstitutedText(value, "{env:" + name + "}")));
+        }
+        ConfigValue all = entry.as(passed).overlaidWith(entry.get("environment"));
+        spelt =
+            spelt.with(
+                "mcp",
+                spelt
+                    .get("mcp")
+                    .with(server.getKey(), entry.without(PASSED).with("environment", all)));
+      }
+    }
+    return spelt;
   }
 
   private static ConfigValue partFor(Path directory, ConfigValue projects) {

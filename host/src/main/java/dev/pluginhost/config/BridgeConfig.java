@@ -88,7 +88,14 @@ public final class BridgeConfig implements ConfigSource {
             .filter(policy -> policy.action() == Policy.Action.PLUGIN_USE)
             .toList();
     return new ProjectConfig(
-        layers, onPlugins, places.pluginFolders(), environment, directory, secrets, findings);
+        layers,
+        onPlugins,
+        places.pluginFolders(),
+        environment,
+        Map.of(),
+        directory,
+        secrets,
+        findings);
   }
 
   @Override

@@ -1,13 +1,17 @@
 package dev.pluginhost.config;
 
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A project's config as OpenCode would find it on this machine. */
@@ -57,15 +61,7 @@ public final class ConfigFiles implements ConfigSource {
     Findings findings = new Findings();
     withheld.flatMap(Withheld::warning).ifPresent(findings.warnings::add);
     List<Layer> layers = new ArrayList<>();
-    for (AdoptedServers adopted : AdoptedServers.ofEveryAgent(environment)) {
-      if (reader.agent().map(adopted.agent()::equals).orElse(true)) {
-        layers.addAll(adopted.read(directory, findings));
-      }
-    }
     PolicyReader policies = new PolicyReader(findings);
-    for (Layer adopted : layers) {
-      policies.addLowest(adopted.document());
-    }
     for (ConfigSources.Source source : places.all()) {
       Optional<Layer> layer = Layer.read(source, environment, directory, findings);
       if (layer.isPresent()) {
@@ -73,15 +69,42 @@ public final class ConfigFiles implements ConfigSource {
         policies.add(source, layer.get().document());
       }
     }
+    Set<String> namedByOpenCode = Set.copyOf(findings.variables);
+    List<Layer> lowest = new ArrayList<>();
+    Map<String, Environment> inheritedBySource = new HashMap<>();
+    for (AdoptedServers adopted : AdoptedServers.ofEveryAgent(environment)) {
+      if (reader.agent().map(adopted.agent()::equals).orElse(true)
+          && lowest.addAll(adopted.read(directory, findings))) {
+        Sieve.of(adopted.agent())
+            .map(sieve -> sieve.sift(reader.inherited()))
+            .ifPresent(sifted -> inheritedBySource.put(adopted.file().toString(), sifted));
+      }
+    }
+    for (Layer adopted : lowest) {
+      policies.addLowest(adopted.document());
+    }
+    layers.addAll(0, lowest);
     files = Stream.concat(candidates.stream(), findings.files.stream()).toList();
     return new ProjectConfig(
         layers,
         policies.inOrder(places),
         places.pluginFolders(),
-        reader.inherited(),
+        lowest.isEmpty()
+            ? reader.inherited()
+            : inheritedWithout(Sets.difference(findings.variables, namedByOpenCode)),
+        inheritedBySource,
         directory,
         secrets,
         findings);
+  }
+
+  /** Leaves out what the agent passes on only because its adopted servers name it. */
+  private Environment inheritedWithout(Set<String> named) {
+    return reader
+        .agent()
+        .flatMap(Sieve::of)
+        .map(sieve -> sieve.withoutAskingFor(named, reader.inherited()))
+        .orElse(reader.inherited());
   }
 
   @Override

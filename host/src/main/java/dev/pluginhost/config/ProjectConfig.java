@@ -32,6 +32,10 @@ public final class ProjectConfig {
   public record Servers(List<ServerConfig> all, Set<String> warnings) {}
 
   private final Environment environment;
+
+  /** What a program inherits in its place, by the {@link Origin#source} of its command. */
+  private final Map<String, Environment> inheritedBySource;
+
   private final Path directory;
   private final Secrets secrets;
   private final ConfigValue document;
@@ -47,11 +51,13 @@ public final class ProjectConfig {
       List<Policy> policies,
       List<Path> pluginFolders,
       Environment environment,
+      Map<String, Environment> inheritedBySource,
       Path directory,
       Secrets secrets,
       Findings findings)
       throws ConfigException {
     this.environment = environment;
+    this.inheritedBySource = inheritedBySource;
     this.directory = directory;
     this.secrets = secrets;
     this.policies = policies;
@@ -118,7 +124,7 @@ public final class ProjectConfig {
         .forEach(
             (name, entry) ->
                 servers.add(
-                    new ServerEntryReader(name, entry, environment, directory, findings)
+                    new ServerEntryReader(name, entry, inheritedBy(entry), directory, findings)
                         .read(settings)));
     findings.secrets.forEach(secrets::add);
     return new Servers(List.copyOf(servers), findings.warnings);
@@ -130,6 +136,12 @@ public final class ProjectConfig {
         document.with(
             "mcp", ConfigValue.object(entries(additions, new Findings()), document.origin())),
         secrets);
+  }
+
+  private Environment inheritedBy(ConfigValue entry) {
+    return entry.has("command")
+        ? inheritedBySource.getOrDefault(entry.get("command").origin().source(), environment)
+        : environment;
   }
 
   private Map<String, ConfigValue> entries(List<Addition> additions, Findings findings) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -39,7 +40,14 @@ public record TrialConfig(Environment environment, Secrets secrets, JsonNode ent
     JsonNode own = Json.object().set("plugin", Json.array().add(entry));
     layers.add(new Layer(ConfigValue.of(own, new Origin("the command line", 0)), directory));
     return new ProjectConfig(
-        layers, policies.inOrder(places), List.of(), environment, directory, secrets, findings);
+        layers,
+        policies.inOrder(places),
+        List.of(),
+        environment,
+        Map.of(),
+        directory,
+        secrets,
+        findings);
   }
 
   @Override

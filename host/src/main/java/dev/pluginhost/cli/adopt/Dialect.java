@@ -2,6 +2,7 @@ package dev.pluginhost.cli.adopt;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
+import dev.pluginhost.config.AdoptedServers;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -57,7 +58,9 @@ public enum Dialect {
     draft
         .list("scopes")
         .ifPresent(scopes -> draft.entry.putObject("oauth").put("scope", String.join(" ", scopes)));
-    draft.variables = draft.list("env_vars").orElse(List.of());
+    draft
+        .list("env_vars")
+        .ifPresent(names -> names.forEach(draft.entry.putArray(AdoptedServers.PASSED)::add));
     draft.onlyTools = draft.list("enabled_tools");
     draft.hiddenTools = draft.list("disabled_tools").orElse(List.of());
     draft.ignore("required", "supports_parallel_tool_calls");

@@ -16,7 +16,6 @@ final class Draft {
   final ObjectNode entry = Json.object();
   Optional<List<String>> onlyTools = Optional.empty();
   List<String> hiddenTools = List.of();
-  List<String> variables = List.of();
   boolean preapproved;
 
   private final JsonNode own;
@@ -94,7 +93,7 @@ final class Draft {
       throw new NotAdoptableException(
           "the host cannot take over its " + String.join(", ", unknown));
     }
-    return new Translation(entry, onlyTools, hiddenTools, variables, preapproved);
+    return new Translation(entry, onlyTools, hiddenTools, preapproved);
   }
 
   private String text(String key) throws NotAdoptableException {

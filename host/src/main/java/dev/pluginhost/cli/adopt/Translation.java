@@ -10,12 +10,10 @@ import java.util.Optional;
  * @param entry in OpenCode's shape
  * @param onlyTools the tools that the agent offered, if it did not offer all
  * @param hiddenTools those that it kept from the model
- * @param variables names that the agent passed on to the server
  * @param preapproved whether the agent ran some of its tools without asking
  */
 public record Translation(
     ObjectNode entry,
     Optional<List<String>> onlyTools,
     List<String> hiddenTools,
-    List<String> variables,
     boolean preapproved) {}

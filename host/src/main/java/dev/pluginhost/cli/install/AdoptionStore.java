@@ -56,22 +56,15 @@ final class AdoptionStore {
         .toList();
   }
 
-  /** What the agent passed on to these servers, and must now pass on to the host. */
-  List<String> variablesOf(Path file) throws IOException {
-    return saved(file).path("variables").valueStream().map(JsonNode::asText).toList();
-  }
-
   /** The originals are written first, so that no server is ever only in its translation. */
   void add(Path file, List<Adoption.Taken> taken) throws IOException {
     JsonText translated =
         TextFile.parse(config, JsonText::parse)
             .put(List.of("version"), Json.object().numberNode(AdoptedServers.FORMAT));
     List<OwnServer> all = new ArrayList<>(takenFrom(file));
-    List<String> variables = new ArrayList<>(variablesOf(file));
     for (Adoption.Taken one : taken) {
       all.removeIf(one.server()::hasPlaceOf);
       all.add(one.server());
-      variables.addAll(one.translation().variables());
       translated = with(one, translated);
     }
     ObjectNode record = Json.object().put("file", file.toString());
@@ -86,7 +79,6 @@ final class AdoptionStore {
                 .put("name", own.name())
                 .put("project", own.project())
                 .put("text", own.text()));
-    variables.stream().distinct().forEach(record.putArray("variables")::add);
     originals.write(record);
     PrivateFiles.write(config, translated.text().getBytes(UTF_8));
   }

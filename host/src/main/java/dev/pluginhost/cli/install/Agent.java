@@ -149,11 +149,10 @@ enum Agent {
   }
 
   /** The variables that the config needs, and that this agent passes on only if told to. */
-  Set<String> withheldVariables(ServerList list, Environment environment) throws IOException {
+  Set<String> withheldVariables(Environment environment) {
     Set<String> names = new TreeSet<>();
     if (this == CODEX || this == GEMINI) {
       names.addAll(OpenCodeConfigs.variablesFor(this, environment));
-      names.addAll(new AdoptionStore(environment, this).variablesOf(list.file()));
       names.add(Environment.TOKEN_VARIABLE);
       names.removeAll(BASIC_VARIABLES);
     }
@@ -166,9 +165,8 @@ enum Agent {
     return Ascii.toLowerCase(name());
   }
 
-  private Addition entry(ServerList list, Environment environment, Program program)
-      throws IOException {
-    Set<String> variables = withheldVariables(list, environment);
+  private Addition entry(ServerList list, Environment environment, Program program) {
+    Set<String> variables = withheldVariables(environment);
     if (this == CODEX) {
       return new CodexServer(list.file(), launch(program), variables);
     }

@@ -109,7 +109,7 @@ public final class AgentCheck {
               "the entry is from an earlier release, which has fewer hooks and waits less for tools",
               installAgain(agent)));
     }
-    checkVariables(list, entry);
+    checkVariables(entry);
     if (hooks.isPresent()) {
       findings.addAll(new HookCheck(agent, hooks.get(), config, trials).run(current));
     }
@@ -123,8 +123,8 @@ public final class AgentCheck {
     }
   }
 
-  private void checkVariables(ServerList list, JsonNode entry) throws IOException {
-    Set<String> missing = agent.withheldVariables(list, environment);
+  private void checkVariables(JsonNode entry) {
+    Set<String> missing = agent.withheldVariables(environment);
     missing.remove(Environment.TOKEN_VARIABLE);
     entry.path("env_vars").forEach(name -> missing.remove(name.path("name").asText(name.asText())));
     missing.removeIf(entry.path("env")::has);

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.cli.edit.JsonText;
+import dev.pluginhost.config.Sieve;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,28 +29,6 @@ record CodexServer(Path file, ObjectNode launch, Collection<String> variables) i
 
   private static final String OUR_GRACE =
       GRACE + " = " + Agent.START_WAIT.toMillis() + " # for " + NAME;
-
-  /** Say where the user's host and config are, and how to reach the network. */
-  private static final List<String> ALWAYS_PASSED =
-      List.of(
-          "XDG_CONFIG_HOME",
-          "XDG_DATA_HOME",
-          "XDG_STATE_HOME",
-          "XDG_CACHE_HOME",
-          "PLUGIN_HOST_TOKEN",
-          "OPENCODE_CONFIG",
-          "OPENCODE_CONFIG_DIR",
-          "OPENCODE_CONFIG_CONTENT",
-          "OPENCODE_PERMISSION",
-          "OPENCODE_DISABLE_PROJECT_CONFIG",
-          "HTTP_PROXY",
-          "HTTPS_PROXY",
-          "NO_PROXY",
-          "http_proxy",
-          "https_proxy",
-          "no_proxy",
-          "NODE_EXTRA_CA_CERTS",
-          "SSL_CERT_FILE");
 
   @Override
   public String addTo(String text) throws IOException {
@@ -111,7 +89,7 @@ record CodexServer(Path file, ObjectNode launch, Collection<String> variables) i
       ArrayNode passed = wanted.putArray(VARIABLES);
       Stream.of(
               present.path(VARIABLES).valueStream().map(JsonNode::asText),
-              ALWAYS_PASSED.stream(),
+              Sieve.ALWAYS_ASKED_OF_CODEX.stream(),
               variables.stream())
           .flatMap(names -> names)
           .distinct()

@@ -1,17 +1,20 @@
 package dev.pluginhost.cli.install;
 
 import static dev.pluginhost.testing.TestFiles.json;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pluginhost.api.transport.Endpoint;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.cli.attach.AttachedAgent;
 import dev.pluginhost.cli.edit.TextFile;
 import dev.pluginhost.config.ConfigFiles;
 import dev.pluginhost.config.ProjectConfig;
+import dev.pluginhost.config.ServerConfig;
 import dev.pluginhost.project.permission.Permissions;
 import dev.pluginhost.testing.AgentWorlds;
 import dev.pluginhost.testing.FakeServer;
@@ -21,7 +24,10 @@ import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.World;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -221,6 +227,54 @@ class AdoptionTest {
     assertThat(new AttachedAgent(world, "codex").toolNames())
         .contains("both_echo")
         .doesNotContain("own_echo");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "CODEX | command = `x`~env_vars = [`A_TOKEN`, `HTTPS_PROXY`, `TZ`, `UNSET`]~[mcp_servers.b]~command = `y`"
+            + "~[mcp_servers.c]~url = `https://h`~bearer_token_env_var = `C_LOGIN`"
+            + "| A_TOKEN HTTPS_PROXY TZ | TZ",
+        "GEMINI | {`command`: `x`, `env`: {`A_TOKEN`: `$A_TOKEN`, `TZ`: `$TZ`}}, `b`: {`command`: `y`},"
+            + " `c`: {`httpUrl`: `https://h`, `headers`: {`A`: `$C_LOGIN`}}"
+            + "| A_TOKEN HTTPS_PROXY TZ | HTTPS_PROXY TZ"
+      })
+  void aVariableThatIsPassedOnForOneServerReachesNoOther(
+      Agent agent, String entries, String seenByA, String seenByB) {
+    world.variables.putAll(
+        Map.of(
+            "A_TOKEN", "a",
+            "C_LOGIN", "https://me:word@h",
+            "OWN_KEY", "o",
+            "HTTPS_PROXY", "http://p",
+            "TZ", "UTC"));
+    TestFiles.write(
+        world.environment().openCodeConfig().resolve("opencode.json"),
+        spelt("{`mcp`: {`own`: {`command`: [`z`, `{env:OWN_KEY}`]}}}"));
+    writeServer(agent, entries);
+
+    Setups.install(world, agent, true);
+
+    assertThat(serversOf(agent).toString()).contains("A_TOKEN", "C_LOGIN", "OWN_KEY");
+    assertThat(seenBy("a", agent)).isEqualTo(seenByA);
+    assertThat(seenBy("b", agent)).isEqualTo(seenByB);
+    assertThat(seenBy("own", agent)).isEqualTo("OWN_KEY HTTPS_PROXY TZ");
+    assertThat(configOf(agent, world.project).plugins().environment().orElseThrow().variables())
+        .doesNotContainKeys("A_TOKEN", "C_LOGIN");
+  }
+
+  private String seenBy(String server, Agent agent) {
+    Map<String, String> variables =
+        configOf(agent, world.project).servers(List.of()).all().stream()
+            .map(valid -> ((ServerConfig.Valid) valid).launch())
+            .filter(launch -> launch.name().equals(server))
+            .map(launch -> ((Endpoint.Local) launch.endpoint()).environment())
+            .findAny()
+            .orElseThrow();
+    return Stream.of("A_TOKEN", "C_LOGIN", "OWN_KEY", "HTTPS_PROXY", "TZ", "UNSET")
+        .filter(variables::containsKey)
+        .collect(joining(" "));
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.BusyFiles;
 import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.RealPaths;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.base.platform.VersionedFile;
 import dev.pluginhost.config.Withheld;
@@ -49,7 +50,7 @@ public final class TrustedDirectories {
   /** Returns whether the directory was trusted. It need not exist any more. */
   public boolean remove(Path directory) throws IOException {
     boolean removed = false;
-    for (VersionedFile file : files(realAsFarAsPresent(directory))) {
+    for (VersionedFile file : files(RealPaths.asFarAsPresent(directory))) {
       removed |= BusyFiles.delete(file.path());
     }
     return removed;
@@ -57,7 +58,7 @@ public final class TrustedDirectories {
 
   /** The directory that this one has its trust from: itself, or the nearest above it. */
   public Optional<Path> sourceOfTrust(Path directory) throws IOException {
-    return nearestTrusted(realAsFarAsPresent(directory));
+    return nearestTrusted(RealPaths.asFarAsPresent(directory));
   }
 
   /** Those that exist, as far as their records can be read. */
@@ -98,15 +99,6 @@ public final class TrustedDirectories {
     return Stream.iterate(realDirectory, Objects::nonNull, Path::getParent)
         .filter(this::isListed)
         .findFirst();
-  }
-
-  /** A folder that is gone may still be named through a link, as all of macOS's /tmp is. */
-  private static Path realAsFarAsPresent(Path directory) throws IOException {
-    Path parent = directory.getParent();
-    if (Files.exists(directory)) {
-      return directory.toRealPath();
-    }
-    return parent == null ? directory : realAsFarAsPresent(parent).resolve(directory.getFileName());
   }
 
   private boolean isListed(Path directory) {

@@ -3,6 +3,7 @@ package dev.pluginhost.cli.client;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import dev.pluginhost.base.platform.RealPaths;
 import dev.pluginhost.config.Withheld;
 import dev.pluginhost.project.TrustedDirectories;
 import dev.pluginhost.serve.admin.OpenCodeFolders;
@@ -35,7 +36,7 @@ public final class ChosenProject {
       throws IOException {
     Optional<OpenScope> open =
         scopesOf(host).stream()
-            .filter(scope -> scope.directory().equals(directory))
+            .filter(scope -> RealPaths.same(scope.directory(), directory))
             .filter(
                 scope ->
                     scope.kind() == OpenScope.Kind.OWN || scope.kind() == OpenScope.Kind.TRUSTED)
@@ -58,7 +59,7 @@ public final class ChosenProject {
     Optional<OpenScope> open =
         Streams.findLast(
                 fitting.stream()
-                    .filter(scope -> here.startsWith(scope.directory()))
+                    .filter(scope -> RealPaths.isWithin(here, scope.directory()))
                     .sorted(
                         Comparator.comparing((OpenScope scope) -> scope.directory().getNameCount())
                             .thenComparing(OpenScope::kind)))
@@ -159,11 +160,15 @@ public final class ChosenProject {
     return new OpenCodeFolders(shell.environment())
         .all().stream()
             .anyMatch(
-                folder -> directory.startsWith(folder) && addsNothingTo(folder, directory, shell));
+                folder ->
+                    RealPaths.isWithin(directory, folder)
+                        && addsNothingTo(folder, directory, shell));
   }
 
   private static boolean addsNothingTo(Path project, Path directory, Shell shell) {
-    return ownFiles(project, shell).containsAll(ownFiles(directory, shell));
+    List<Path> read = ownFiles(project, shell);
+    return ownFiles(directory, shell).stream()
+        .allMatch(file -> read.stream().anyMatch(other -> RealPaths.same(file, other)));
   }
 
   private static List<Path> ownFiles(Path directory, Shell shell) {

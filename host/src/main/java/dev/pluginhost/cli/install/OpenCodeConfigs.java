@@ -3,6 +3,7 @@ package dev.pluginhost.cli.install;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.RealPaths;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.cli.adopt.NotAdoptableException;
 import dev.pluginhost.config.ConfigException;
@@ -35,7 +36,7 @@ final class OpenCodeConfigs {
         new TreeSet<>(variablesIn(environment.directory(), false, agent, environment));
     for (Path project : new TrustedDirectories(environment).all()) {
       names.addAll(variablesIn(project, true, agent, environment));
-      if (environment.directory().startsWith(project)) {
+      if (RealPaths.isWithin(environment.directory(), project)) {
         names.addAll(variablesIn(environment.directory(), true, agent, environment));
       }
     }

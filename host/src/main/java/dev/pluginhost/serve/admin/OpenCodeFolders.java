@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.RealPaths;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.base.platform.VersionedFile;
 import dev.pluginhost.project.Project;
@@ -49,7 +50,8 @@ public final class OpenCodeFolders {
   /** Returns whether the folder was known. */
   public boolean forget(Path folder) throws IOException {
     List<Path> folders = new ArrayList<>(all());
-    boolean known = folders.remove(folder);
+    Path real = RealPaths.asFarAsPresent(folder);
+    boolean known = folders.removeIf(other -> RealPaths.same(other, real));
     if (known) {
       write(folders.stream());
     }
@@ -58,7 +60,9 @@ public final class OpenCodeFolders {
 
   synchronized void remember(Path folder) {
     try {
-      write(Stream.concat(Stream.of(folder.toRealPath()), read().stream()).distinct().limit(KEPT));
+      Path real = folder.toRealPath();
+      Stream<Path> others = read().stream().filter(other -> !RealPaths.same(other, real));
+      write(Stream.concat(Stream.of(real), others).limit(KEPT));
     } catch (IOException e) {
       log.debug("{} is not remembered: {}", folder, Text.of(e));
     }

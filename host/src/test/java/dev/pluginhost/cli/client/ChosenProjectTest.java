@@ -11,10 +11,14 @@ import dev.pluginhost.testing.RunningHost;
 import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ChosenProjectTest {
@@ -54,15 +58,7 @@ class ChosenProjectTest {
   void whatOpenCodeHasRunInAFolderStillWorksAfterItHasEnded() {
     configureInProject();
     RunningHost host = world.startWithoutProject();
-    ObjectNode registration =
-        Json.object().put("protocol", 1).put("directory", world.project.toString());
-    registration.putObject("servers");
-    registration.putObject("defaults");
-    registration.set("environment", PlainJson.tree(world.variables));
-    assertThat(host.send("PUT", "/api/bridge/one", registration.toString()).statusCode())
-        .isEqualTo(200);
-    Wait.until(() -> !new OpenCodeFolders(world.environment()).all().isEmpty());
-    host.send("DELETE", "/api/bridge/one", "");
+    visitWithOpenCode(host);
 
     World.Ran after = world.run("tools");
     assertThat(after.out()).contains("own_echo");
@@ -74,6 +70,16 @@ class ChosenProjectTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Making a link takes a privilege")
+  void whatOpenCodeHasRunIsRevokedThroughALinkToo() throws IOException {
+    visitWithOpenCode(world.startWithoutProject());
+    Path link = Files.createSymbolicLink(world.root.resolve("link"), world.project);
+
+    assertThat(world.run("trust", "--revoke", link.toString()).exitCode()).isZero();
+    assertThat(new OpenCodeFolders(world.environment()).all()).isEmpty();
+  }
+
+  @Test
   void everyCommandMeansTheHostsProjectUntilTheFolderHasAConfigOfItsOwn() {
     Path elsewhere = TestFiles.folder(world.root.resolve("elsewhere"));
     world.closeLater(RunningHost.inThisJvm(world.environment().in(elsewhere), true));
@@ -82,6 +88,18 @@ class ChosenProjectTest {
     TestFiles.write(world.project.resolve("opencode.json"), "{}");
 
     assertThat(projectsOfAllCommands()).containsOnly(world.project.toString());
+  }
+
+  private void visitWithOpenCode(RunningHost host) {
+    ObjectNode registration =
+        Json.object().put("protocol", 1).put("directory", world.project.toString());
+    registration.putObject("servers");
+    registration.putObject("defaults");
+    registration.set("environment", PlainJson.tree(world.variables));
+    assertThat(host.send("PUT", "/api/bridge/one", registration.toString()).statusCode())
+        .isEqualTo(200);
+    Wait.until(() -> !new OpenCodeFolders(world.environment()).all().isEmpty());
+    host.send("DELETE", "/api/bridge/one", "");
   }
 
   private List<String> projectsOfAllCommands() {

@@ -29,6 +29,7 @@ record ImageBuilder(Jdk jdk, Image image) {
           "jdk.httpserver",
           "jdk.management",
           "jdk.net",
+          "jdk.security.auth",
           "jdk.unsupported",
           "jdk.zipfs");
 

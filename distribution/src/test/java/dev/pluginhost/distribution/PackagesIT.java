@@ -96,10 +96,17 @@ final class PackagesIT {
     ProcessBuilder tar = new ProcessBuilder("tar", "xzf", archive.toString());
     assertThat(tar.directory(folder.toFile()).inheritIO().start().waitFor()).isZero();
 
-    Path link = home.resolve("link");
-    Files.createSymbolicLink(link, folder.resolve(name).resolve("plugin-host"));
+    Path near = Files.createSymbolicLink(folder.resolve("near"), Path.of(name, "plugin-host"));
+    Path link = Files.createSymbolicLink(home.resolve("link"), near);
 
-    assertUsesItsClassArchive("/usr/bin/env", "PATH=/usr/bin:/bin", link.toString());
+    // Before 12.3, that of macOS has no -f.
+    Path readlink = Files.createDirectory(home.resolve("bsd")).resolve("readlink");
+    Files.writeString(
+        readlink, "#!/bin/sh\n[ $# = 1 ] && exec " + program("readlink") + " \"$1\"\n");
+    assertThat(readlink.toFile().setExecutable(true)).isTrue();
+
+    assertUsesItsClassArchive("/usr/bin/env", "PATH=" + readlink.getParent(), link.toString());
+    assertAPluginCanAskWhoTheUserIs(folder.resolve(name).resolve("plugin-host").toString());
   }
 
   private void assertUsesItsClassArchive(String... launcher) throws Exception {
@@ -115,6 +122,21 @@ final class PackagesIT {
         .singleElement()
         .asString()
         .contains(jdk.feature() >= 21 ? "shared objects file" : Image.JAR);
+  }
+
+  /** That takes a module which the host itself does not use. */
+  private void assertAPluginCanAskWhoTheUserIs(String launcher) throws Exception {
+    Path plugins = Files.createDirectories(home.resolve(".config/opencode/plugins"));
+    Files.writeString(
+        plugins.resolve("who.js"),
+        """
+        export const Who = async () => ({
+          tool: { who: { description: 'Who', args: {}, execute: async () => `uid ${process.getuid()}` } },
+        });
+        """);
+
+    assertThat(succeeds("", launcher, "call", "who"))
+        .contains("uid " + Files.getAttribute(home, "unix:uid"));
   }
 
   private static Path front() {

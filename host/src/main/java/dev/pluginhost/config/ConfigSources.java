@@ -102,12 +102,8 @@ final class ConfigSources {
     List<Source> sources = new ArrayList<>();
     addFilesIn(managedFolder(), sources);
     if (environment.os() == Environment.Os.MAC) {
-      Path preferences = Path.of("/Library/Managed Preferences");
-      String name = "ai.opencode.managed.plist";
-      sources.add(new Source.Preferences(preferences.resolve(name)));
-      // The account's name, as in OpenCode: a variable must not lift what is managed.
-      String user = System.getProperty("user.name");
-      sources.add(new Source.Preferences(preferences.resolve(user).resolve(name)));
+      ManagedPreferences.filesOf("ai.opencode.managed")
+          .forEach(file -> sources.add(new Source.Preferences(file)));
     }
     return sources;
   }

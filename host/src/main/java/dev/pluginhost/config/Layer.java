@@ -1,12 +1,10 @@
 package dev.pluginhost.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.Text;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -32,7 +30,7 @@ record Layer(ConfigValue document, Path base) {
     try {
       Optional<String> text =
           source instanceof ConfigSources.Source.Preferences
-              ? readPropertyList(file)
+              ? ManagedPreferences.readAsJson(file)
               : ConfigText.read(file);
       return parse(text, file.toString(), requireNonNull(file.getParent()), environment, findings);
     } catch (IOException e) {
@@ -59,20 +57,5 @@ record Layer(ConfigValue document, Path base) {
         new Layer(
             JsoncParser.parse(text.get(), source, new Substitutions(environment, base, findings)),
             base));
-  }
-
-  private static Optional<String> readPropertyList(Path file) throws IOException {
-    if (!Files.exists(file)) {
-      return Optional.empty();
-    }
-    Process plutil =
-        new ProcessBuilder("/usr/bin/plutil", "-convert", "json", "-o", "-", file.toString())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(plutil.getInputStream().readAllBytes(), UTF_8);
-    if (plutil.onExit().join().exitValue() != 0) {
-      throw new IOException(output.strip());
-    }
-    return Optional.of(output);
   }
 }

@@ -2,10 +2,12 @@ package dev.pluginhost.cli.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.adopt.NotAdoptableException;
 import dev.pluginhost.cli.edit.JsonText;
 import dev.pluginhost.cli.edit.TextFile;
+import dev.pluginhost.config.ManagedPreferences;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -94,15 +96,9 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
     return new Carried(denied, allowed);
   }
 
-  private Set<Path> claudeSettings(Path users, OwnServer server) {
-    Path managed =
-        Path.of(
-            switch (environment.os()) {
-              case LINUX -> "/etc/claude-code";
-              case MAC -> "/Library/Application Support/ClaudeCode";
-              case WINDOWS -> "C:/Program Files/ClaudeCode";
-            });
-    Set<Path> files = new LinkedHashSet<>(List.of(users, managed.resolve("managed-settings.json")));
+  private Set<Path> claudeSettings(Path users, OwnServer server) throws IOException {
+    Set<Path> files = new LinkedHashSet<>(List.of(users));
+    files.addAll(ClaudeManagedSettings.on(environment.os()).files());
     for (Path project : projectsOf(server, config.path("projects"))) {
       files.add(project.resolve(".claude/settings.json"));
       files.add(project.resolve(".claude/settings.local.json"));
@@ -231,6 +227,9 @@ record AgentRules(Agent agent, Environment environment, JsonNode config) {
   }
 
   private static JsonNode read(Path file) throws IOException {
+    if (file.toString().endsWith(".plist")) {
+      return Json.parse(ManagedPreferences.readAsJson(file).orElse("{}"));
+    }
     return file.toString().endsWith(".toml")
         ? TextFile.parse(file, CodexConfig::parse).root()
         : TextFile.parse(file, JsonText::parse).at(List.of());

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pluginhost.api.Event;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.plugin.PluginStatus;
+import dev.pluginhost.testing.TestFiles;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** A plugin with nothing to do outside OpenCode is stopped. */
@@ -41,6 +44,39 @@ class DormancyTest {
     await().atMost(LIMIT).until(() -> project.toolNames().contains("hi"));
     assertThat(project.text("hi")).isEqualTo("hi");
     awaitLife(project, "+-+");
+  }
+
+  @Test
+  void aNewValueOfAVariableStartsOneThatReadIt(JsProject project) throws Exception {
+    Environment first =
+        new Environment(
+            Map.of("GUARD", "secretly-off", "LEVEL", "1", "OWN", "old", "WINDOWID", "1"),
+            project.directory,
+            Environment.Os.current());
+    project.environment = Optional.of(first);
+    project.load(
+        "plugins/switch.js",
+        NOTE_LIFE
+            + """
+            process.env.OWN = 'new'
+            if (process.env.OWN !== 'new' || !Bun.env.LEVEL) throw new Error('process.env is broken')
+            export default () => process.env.GUARD === 'on' ? {'tool.execute.before'() {}} : {auth: {}, dispose}
+            """);
+    awaitLife(project, "+-");
+
+    project.environment = Optional.of(first.with(Map.of("WINDOWID", "2")));
+    assertThat(project.reopen().status("switch").dormant()).isTrue();
+    awaitLife(project, "+-");
+    assertThat(TestFiles.under(project.directory.resolveSibling(".cache/plugin-host/plugins")))
+        .isNotEmpty()
+        .noneMatch(file -> TestFiles.read(file).contains("secretly-off"));
+
+    project.environment = Optional.of(first.with(Map.of("LEVEL", "2")));
+    project.reopen();
+    assertThat(project.directory.resolve("life")).content().startsWith("+-+");
+
+    project.environment = Optional.of(first.with(Map.of("LEVEL", "2", "GUARD", "on")));
+    assertThat(project.reopen().status("switch").dormant()).isFalse();
   }
 
   @Test

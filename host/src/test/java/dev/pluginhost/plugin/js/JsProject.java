@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.config.PluginConfig;
 import dev.pluginhost.config.PluginEntry;
 import dev.pluginhost.config.Setting;
@@ -34,6 +35,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,6 +50,7 @@ final class JsProject implements Caller, AutoCloseable {
   final List<String> asked = new CopyOnWriteArrayList<>();
   ObjectNode document = Json.object();
   Settings settings = Settings.DEFAULTS;
+  Optional<Environment> environment = Optional.empty();
   ProjectPlugins plugins;
   private final PluginManager manager;
 
@@ -102,7 +105,13 @@ final class JsProject implements Caller, AutoCloseable {
 
   PluginConfig config() {
     return new PluginConfig(
-        directory, List.of(folder()), List.copyOf(entries), List.of(), document, settings);
+        directory,
+        List.of(folder()),
+        List.copyOf(entries),
+        List.of(),
+        document,
+        settings,
+        environment);
   }
 
   JsProject open() throws Exception {

@@ -1,6 +1,6 @@
 // Runs in each plugin's realm: loads the plugin, and answers the host on its behalf.
 import { Call, calls, currentCall } from './calls.js';
-import { dormancyOf } from './dormancy.js';
+import { dormancyOf, watchVariables } from './dormancy.js';
 import { attempt, logStack, messageOf, messageWithPlace } from './errors.js';
 import { hooksOf, isHook, runHook } from './hooks.js';
 import * as host from './host.js';
@@ -53,6 +53,7 @@ const METHODS = {
   async start(params) {
     try {
       setup = { ...params, entry: port.entryOf(params.entry), changed: publish };
+      watchVariables();
       ({ plugin, declaredId } = await loadPlugin(setup));
       publish();
       port.loaded();

@@ -149,7 +149,7 @@ public enum Setting {
       "projectIdleClose",
       Level.PROJECT,
       millis(1_800_000),
-      "Disuse after which a project other than the host's own is closed; 0 never closes it."),
+      "Disuse after which a project other than the host's own is closed; 0 closes it only at `maxProjects`."),
   RELOAD_DELAY(
       "reloadDelay",
       Level.PROJECT,
@@ -193,6 +193,12 @@ public enum Setting {
       "Heap of a worker that runs JavaScript plugins, and memory of a plugin on Bun."),
   CONCURRENT_STARTS(
       "concurrentStarts", Level.HOST, count(8), "Background attempts that may start at once."),
+  MAX_PROJECTS(
+      "maxProjects",
+      Level.HOST,
+      count(512),
+      "Projects that may be open, and again as many for OpenCode's bridge."),
+  MAX_SOCKETS("maxSockets", Level.HOST, count(8192), "Sockets that may be open to the host."),
   LOG_FORMAT(
       "logFormat",
       Level.HOST,

@@ -34,6 +34,9 @@ import org.slf4j.Logger;
 public final class Projects implements AutoCloseable {
   private static final Logger log = MaskedLogger.of(Projects.class);
 
+  /** An agent without a stream uses its project only during calls, and thinks between them. */
+  private static final Duration SURELY_UNUSED = Duration.ofMinutes(5);
+
   /** A project that stays open until this is closed. */
   public record Use(Project project, Runnable release) implements AutoCloseable {
     @Override
@@ -65,6 +68,7 @@ public final class Projects implements AutoCloseable {
   private final Secrets secrets;
   private final Scheduler scheduler;
   private final Duration drainTimeout;
+  private final int limit;
   private final Key own;
   private final List<Scope> open = new ArrayList<>();
   private boolean closed;
@@ -81,6 +85,7 @@ public final class Projects implements AutoCloseable {
       Settings hostSettings,
       Lifecycle lifecycle) {
     drainTimeout = hostSettings.duration(Setting.DRAIN_TIMEOUT);
+    limit = hostSettings.count(Setting.MAX_PROJECTS);
     this.factory = factory;
     this.trust = trust;
     this.watcher = watcher;
@@ -253,12 +258,42 @@ public final class Projects implements AutoCloseable {
     if (closed) {
       throw new ProjectException(ProjectException.Kind.UNAVAILABLE, "The host is stopping");
     }
+    if (open.size() >= limit && isNewcomer(key, visitor) && !closeLongestUnused()) {
+      throw new ProjectException(
+          ProjectException.Kind.UNAVAILABLE,
+          "Cannot open %s: %d projects are in use, which is the limit maxProjects"
+              .formatted(key.directory(), limit));
+    }
     Scope scope = new Scope(factory, key.kind(), key.directory(), visitor, secrets);
     open.add(scope);
     return scope;
   }
 
+  /** An agent at work must be able to move when trust or the config gives it another project. */
+  private boolean isNewcomer(Key key, Visitor visitor) {
+    return !(key.equals(own) && visitor.equals(host))
+        && open.stream()
+            .noneMatch(
+                scope ->
+                    scope.project.directory().equals(key.directory()) && scope.hasHad(visitor));
+  }
+
+  private boolean closeLongestUnused() {
+    Duration latest = scheduler.elapsed().minus(SURELY_UNUSED);
+    Optional<Scope> unused =
+        open.stream()
+            .filter(scope -> mayClose(scope) && scope.lastUsed.compareTo(latest) <= 0)
+            .min(Comparator.comparing(scope -> scope.lastUsed));
+    unused.ifPresent(this::closeIfUnused);
+    return unused.isPresent();
+  }
+
+  private boolean mayClose(Scope scope) {
+    return scope.users == 0 && !isOwn(scope) && !scope.project.isOverridden();
+  }
+
   private synchronized void release(Scope scope) {
+    scope.lastUsed = scheduler.elapsed();
     Duration idle = scope.project.settings().duration(Setting.PROJECT_IDLE_CLOSE);
     if (--scope.users == 0 && !isOwn(scope) && !idle.isZero()) {
       scope.idleTimer = scheduler.schedule(idle, () -> closeIfUnused(scope));
@@ -266,7 +301,8 @@ public final class Projects implements AutoCloseable {
   }
 
   private synchronized void closeIfUnused(Scope scope) {
-    if (scope.users == 0 && !scope.project.isOverridden() && open.remove(scope)) {
+    if (mayClose(scope) && open.remove(scope)) {
+      scope.idleTimer.cancel();
       Futures.whenDone(
           scope.project.close(),
           () -> log.info("Closed the project {}, which was not in use", scope.project.directory()));

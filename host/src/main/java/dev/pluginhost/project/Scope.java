@@ -14,6 +14,7 @@ import dev.pluginhost.config.ConfigSource;
 import dev.pluginhost.config.ProjectConfig;
 import dev.pluginhost.config.ServerConfig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -30,8 +31,11 @@ final class Scope {
   /** The one whose environment the project has. */
   final Visitor founder;
 
-  /** Guarded by {@link Projects}, as the timer is. */
+  /** Guarded by {@link Projects}, as the next two are. */
   int users;
+
+  /** By the scheduler's clock. */
+  Duration lastUsed = Duration.ZERO;
 
   Cancellable idleTimer = Cancellable.NONE;
 

@@ -1,11 +1,18 @@
 package dev.pluginhost.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pluginhost.base.concurrent.Lifecycle;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.Environment;
+import dev.pluginhost.base.platform.FileWatcher;
+import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.cli.client.HostClient;
+import dev.pluginhost.config.Settings;
 import dev.pluginhost.protocol.message.Modern;
+import dev.pluginhost.testing.FakeScheduler;
 import dev.pluginhost.testing.FakeServer;
 import dev.pluginhost.testing.LocalFakeServer;
 import dev.pluginhost.testing.ModernAgent;
@@ -14,6 +21,7 @@ import dev.pluginhost.testing.TestFiles;
 import dev.pluginhost.testing.Wait;
 import dev.pluginhost.testing.World;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -57,6 +65,40 @@ class ProjectsTest {
     Wait.until(() -> server.events("DELETE").size() == 1);
     assertThat(host.api("/api/project").path("data")).hasSize(1);
     assertThat(host.agent("/mcp" + query).text("theirs_echo", "text", "again")).isEqualTo("again");
+  }
+
+  @Test
+  void pastTheLimitOnlyAProjectThatIsLongUnusedMakesRoom() {
+    world.configure(TestFiles.json("{'pluginHost': {'maxProjects': 2}}"));
+    RunningHost host = world.startWithoutProject();
+    FakeScheduler clock = new FakeScheduler();
+    Projects projects =
+        world.closeLater(
+            new Projects(
+                host.get(Project.Factory.class),
+                host.get(TrustedDirectories.class),
+                host.get(FileWatcher.class),
+                host.get(Environment.class),
+                new Secrets(),
+                clock,
+                Runnable::run,
+                host.get(Settings.class),
+                new Lifecycle()));
+    Visitor visitor = Visitor.of(world.environment());
+    Path third = TestFiles.folder(world.root.resolve("third"));
+    projects.ambient(world.project, visitor).join();
+    projects.named(other, visitor).join().close();
+
+    assertThatThrownBy(() -> projects.named(third, visitor)).hasMessageContaining("maxProjects");
+    clock.advance(Duration.ofMinutes(5));
+    projects.named(third, visitor).join();
+    // As when the directory of an agent at work becomes trusted.
+    projects.named(world.project, visitor).join();
+
+    assertThat(projects.all())
+        .extracting(listed -> listed.project().directory())
+        .containsExactly(world.project, third, world.project);
+    assertThat(projects.own().directory()).isEqualTo(world.home);
   }
 
   @Test

@@ -12,6 +12,8 @@ import dev.pluginhost.base.concurrent.Scheduler;
 import dev.pluginhost.base.masking.MaskedLogger;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.config.BridgeConfig;
+import dev.pluginhost.config.Setting;
+import dev.pluginhost.config.Settings;
 import dev.pluginhost.project.Project;
 import dev.pluginhost.serve.endpoint.ProjectRequests;
 import dev.pluginhost.serve.http.HttpCall;
@@ -40,6 +42,7 @@ final class BridgeScopes implements ProjectRequests.Finder {
   private final Secrets secrets;
   private final Scheduler scheduler;
   private final Lifecycle lifecycle;
+  private final int limit;
   private final Map<String, BridgeScope> open = new LinkedHashMap<>();
   private boolean closesWithHost;
   private boolean stopping;
@@ -50,7 +53,9 @@ final class BridgeScopes implements ProjectRequests.Finder {
       Logins logins,
       Secrets secrets,
       Scheduler scheduler,
+      Settings hostSettings,
       Lifecycle lifecycle) {
+    limit = hostSettings.count(Setting.MAX_PROJECTS);
     this.projects = projects;
     this.logins = logins;
     this.secrets = secrets;
@@ -71,6 +76,12 @@ final class BridgeScopes implements ProjectRequests.Finder {
     }
     BridgeScope scope = open.get(id);
     if (scope == null) {
+      if (open.size() >= limit) {
+        throw new HttpError(
+            HttpStatus.SERVICE_UNAVAILABLE_503,
+            "ServiceUnavailableError",
+            "OpenCode has %d directories open, which is the limit maxProjects".formatted(limit));
+      }
       log.info("OpenCode has opened {}", registration.environment().directory());
       scope = new BridgeScope(projects, registration, new Reports(logins), secrets);
       open.put(id, scope);

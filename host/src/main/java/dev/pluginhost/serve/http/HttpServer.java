@@ -11,6 +11,8 @@ import dev.pluginhost.base.platform.HostIdentity;
 import dev.pluginhost.base.platform.Secrets;
 import dev.pluginhost.base.platform.Text;
 import dev.pluginhost.base.platform.WriteFailures;
+import dev.pluginhost.config.Setting;
+import dev.pluginhost.config.Settings;
 import dev.pluginhost.upstream.process.ProcessId;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -56,6 +58,7 @@ public final class HttpServer implements AutoCloseable {
       Environment environment,
       Secrets secrets,
       FileWatcher watcher,
+      Settings hostSettings,
       Lifecycle lifecycle) {
     this.options = options;
     this.identity = identity;
@@ -77,7 +80,7 @@ public final class HttpServer implements AutoCloseable {
             UriCompliance.Violation.AMBIGUOUS_PATH_ENCODING,
             UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS));
     HttpConnectionFactory plain = new HttpConnectionFactory(http);
-    connector = new ServerConnector(jetty, 1, 1, plain);
+    connector = new BoundedConnector(jetty, plain, hostSettings.count(Setting.MAX_SOCKETS));
     encryption =
         options.tls() instanceof Tls.Own files
             ? Optional.of(new Encryption(files))

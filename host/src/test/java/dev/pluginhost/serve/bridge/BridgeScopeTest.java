@@ -64,6 +64,20 @@ class BridgeScopeTest {
   }
 
   @Test
+  void aScopePastTheLimitIsRefusedAndTheOthersGoOn() {
+    world.configure(TestFiles.json("{'pluginHost': {'maxProjects': 1}}"));
+    host = world.start();
+    ObjectNode registration = registration(world.remote("a"));
+    register(SCOPE, registration);
+
+    assertThat(host.send("PUT", "/api/bridge/two", registration.toString()).body())
+        .contains("maxProjects");
+
+    register(SCOPE, registration);
+    assertThat(host.agent(SCOPE + "/mcp/a").text("echo", "text", "hi")).isEqualTo("hi");
+  }
+
+  @Test
   void rulesApplyToOtherAgentsInTheSameDirectoryButNotToOpenCode() {
     RemoteFakeServer server = world.remote("a");
     ObjectNode config = World.configOf(server);

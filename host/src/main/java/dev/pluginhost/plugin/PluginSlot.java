@@ -13,7 +13,6 @@ import dev.pluginhost.config.Setting;
 import dev.pluginhost.config.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +27,6 @@ import org.slf4j.Logger;
  * One plugin of a project through all its versions: the one in service, and the one that is loading
  * to replace it. Only tasks of the project's queue may use it.
  */
-@SuppressWarnings("CollectionUndefinedEquality") // A future is equal to itself alone.
 final class PluginSlot {
   private static final Logger log = MaskedLogger.of(PluginSlot.class);
 
@@ -55,12 +53,7 @@ final class PluginSlot {
   private final Owner owner;
   private final SerialQueue queue;
   private final Scheduler scheduler;
-
-  /** The calls that wait for the attempt under way, and were here before it began. */
-  private final Set<CompletableFuture<Void>> waiters = new LinkedHashSet<>();
-
-  /** The calls that came later. They get another attempt if this one fails for a passing cause. */
-  private final Set<CompletableFuture<Void>> latecomers = new LinkedHashSet<>();
+  private final WaitingCalls waiting;
 
   private PluginScanner.Found found;
   private @Nullable SavedPlugin saved;
@@ -91,6 +84,7 @@ final class PluginSlot {
     this.owner = owner;
     this.queue = queue;
     this.scheduler = scheduler;
+    waiting = new WaitingCalls(queue);
   }
 
   PluginSource source() {
@@ -222,8 +216,7 @@ final class PluginSlot {
   void load() {
     queue.assertInside();
     abandonAttempt();
-    waiters.addAll(latecomers);
-    latecomers.clear();
+    waiting.attemptBegins();
     PluginInstance instance = owner.newInstance(source());
     JsonNode notes =
         saved != null && saved.isVersion(found.fingerprint())
@@ -266,11 +259,10 @@ final class PluginSlot {
     retry();
     if (running != null || attempt == null) {
       call.complete(null);
-    } else if (waiters.size() + latecomers.size() >= CallLimit.MAX_OPEN) {
+    } else if (waiting.isFull()) {
       call.completeExceptionally(toolCalls.refusal());
     } else {
-      (late ? latecomers : waiters).add(call);
-      Futures.whenDone(call, woken -> {}, gaveUp -> queue.execute(() -> forget(call)));
+      waiting.add(call, late);
     }
   }
 
@@ -284,8 +276,7 @@ final class PluginSlot {
     saved = null;
     error = "it was removed";
     editTried.complete(null);
-    wake(waiters);
-    wake(latecomers);
+    waiting.wakeAll();
   }
 
   private Cancellable deadline(PluginInstance instance) {
@@ -323,8 +314,7 @@ final class PluginSlot {
       replaced.retire();
     }
     editTried.complete(null);
-    wake(waiters);
-    wake(latecomers);
+    waiting.wakeAll();
   }
 
   private void failed(PluginInstance instance, String reason, boolean mayPass) {
@@ -355,10 +345,10 @@ final class PluginSlot {
     }
     owner.changed();
     editTried.complete(null);
-    wake(waiters);
-    if (!latecomers.isEmpty()) {
+    waiting.wakeEarly();
+    if (waiting.hasLate()) {
       retry();
-      wake(latecomers);
+      waiting.wakeLate();
     }
   }
 
@@ -382,16 +372,6 @@ final class PluginSlot {
       }
       abandoned.instance().retire();
     }
-  }
-
-  private static void wake(Set<CompletableFuture<Void>> calls) {
-    calls.forEach(call -> call.complete(null));
-    calls.clear();
-  }
-
-  private void forget(CompletableFuture<Void> call) {
-    waiters.remove(call);
-    latecomers.remove(call);
   }
 
   private Stream<SavedPlugin> records() {

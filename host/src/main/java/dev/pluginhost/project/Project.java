@@ -35,7 +35,6 @@ import dev.pluginhost.upstream.supervisor.ManagedServer;
 import dev.pluginhost.upstream.supervisor.Supervisors;
 import jakarta.inject.Inject;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +43,6 @@ import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -108,10 +106,6 @@ public final class Project {
     }
   }
 
-  private record Published(ProjectView view, long changes) {}
-
-  private record Waiter(Predicate<ProjectView> condition, CompletableFuture<ProjectView> view) {}
-
   private record Running(ServerSet servers, ProjectPlugins plugins, HookPipeline hooks) {}
 
   private final Factory host;
@@ -122,9 +116,8 @@ public final class Project {
   private final Recollection recollection;
   private final Disconnections disconnections;
   private final OpenCalls calls = new OpenCalls();
-  private final AtomicLong changes = new AtomicLong();
+  private final Views views = new Views();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final List<Waiter> waiters = new ArrayList<>();
 
   /** Null until there is a good config. */
   private @Nullable Running running;
@@ -134,7 +127,6 @@ public final class Project {
   private boolean overdue;
   private boolean closed;
   private volatile boolean overridden;
-  private volatile @Nullable Published published;
 
   private Project(Factory host, ScopeKind kind, Path directory, ConfigSource source) {
     this.host = host;
@@ -175,17 +167,17 @@ public final class Project {
   }
 
   public CompletableFuture<ProjectView> viewWhen(Predicate<ProjectView> condition) {
-    Published last = published;
-    if (last != null && last.changes() == changes.get() && condition.test(last.view())) {
-      return completedFuture(last.view());
+    ProjectView current = views.current();
+    if (current != null && condition.test(current)) {
+      return completedFuture(current);
     }
-    Waiter waiter = new Waiter(condition, new CompletableFuture<>());
+    CompletableFuture<ProjectView> later = new CompletableFuture<>();
     queue.execute(
         () -> {
-          waiters.add(waiter);
+          views.await(condition, later);
           refresh();
         });
-    return waiter.view();
+    return later;
   }
 
   /**
@@ -206,7 +198,7 @@ public final class Project {
 
   /** The latest view, which may be a moment behind. */
   public Optional<ProjectView> lastView() {
-    return Optional.ofNullable(published).map(Published::view);
+    return views.latest();
   }
 
   /** Why there is no view, if the config is the reason. */
@@ -228,7 +220,7 @@ public final class Project {
 
   /** Reads the config source again. */
   public void reloadConfig() {
-    changes.incrementAndGet();
+    views.countChange();
     queue.execute(this::load);
   }
 
@@ -292,7 +284,7 @@ public final class Project {
       return;
     }
     closed = true;
-    published = null;
+    views.withdraw();
     config.close();
     recollection.close();
     firstListTimer.cancel();
@@ -324,7 +316,7 @@ public final class Project {
     if (!closed && running == null) {
       host.observers.forEach(observer -> observer.onUnserved(this));
     }
-    changes.incrementAndGet();
+    views.countChange();
     refresh();
   }
 
@@ -346,29 +338,30 @@ public final class Project {
   }
 
   private void changed() {
-    changes.incrementAndGet();
+    views.countChange();
     queue.execute(this::refresh);
   }
 
   private void refresh() {
     if (closed || running == null) {
-      waiters.forEach(waiter -> waiter.view().completeExceptionally(unavailable()));
-      waiters.clear();
+      views.refuseWaiters(this::unavailable);
       return;
     }
-    Published last = published;
-    if (last == null || last.changes() != changes.get()) {
-      last = publish(running, last == null ? null : last.view());
-    }
-    ProjectView view = last.view();
-    waiters.removeIf(
-        waiter ->
-            waiter.view().isDone()
-                || (waiter.condition().test(view) && waiter.view().complete(view)));
+    ProjectView current = views.current();
+    views.offerToWaiters(current == null ? publish(running) : current);
   }
 
-  private Published publish(Running live, @Nullable ProjectView before) {
-    long upTo = changes.get();
+  private ProjectView publish(Running live) {
+    ProjectView before = views.latest().orElse(null);
+    ProjectView view = views.publish(() -> nextView(live, before));
+    recollection.notePluginServers(live.servers().pluginServers());
+    ProjectEvents.publish(before == null ? Map.of() : before.servers(), view);
+    host.observers.forEach(observer -> observer.onView(this, view));
+    listeners.forEach(Runnable::run);
+    return view;
+  }
+
+  private ProjectView nextView(Running live, @Nullable ProjectView before) {
     ProjectConfig good = config.good().orElseThrow();
     Contributions plugins = live.plugins().contributions();
     if (!plugins.equals(applied)) {
@@ -385,25 +378,17 @@ public final class Project {
         overdue
             || (before != null && before.settled())
             || (plugins.complete() && servers.values().stream().noneMatch(ProjectView::isStarting));
-    ProjectView view =
-        new ProjectView(
-            servers,
-            tables,
-            permissions,
-            live.plugins(),
-            plugins,
-            live.hooks(),
-            live.servers().awaitingPlugins(),
-            settled,
-            overdue,
-            config.problems());
-    Published next = new Published(view, upTo);
-    published = next;
-    recollection.notePluginServers(live.servers().pluginServers());
-    ProjectEvents.publish(before == null ? Map.of() : before.servers(), view);
-    host.observers.forEach(observer -> observer.onView(this, view));
-    listeners.forEach(Runnable::run);
-    return next;
+    return new ProjectView(
+        servers,
+        tables,
+        permissions,
+        live.plugins(),
+        plugins,
+        live.hooks(),
+        live.servers().awaitingPlugins(),
+        settled,
+        overdue,
+        config.problems());
   }
 
   private CompletableFuture<ProjectView> override(BiConsumer<ServerSet, ProjectConfig> edit) {
@@ -412,7 +397,7 @@ public final class Project {
               edit.accept(live.servers(), good);
               overridden = true;
               applied = null;
-              return changes.incrementAndGet();
+              return views.countChange();
             })
         .thenCompose(counted -> view());
   }

@@ -5,6 +5,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -109,6 +111,27 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.graalvm..")
+        .check(PRODUCT);
+  }
+
+  /** In a package, the host's own JVM does not have the engine's jar. */
+  @Test
+  void whatTheHostUsesOfTheRuntimeNeedsNoEngine() {
+    DescribedPredicate<JavaClass> inHost =
+        JavaClass.Predicates.resideOutsideOfPackages(
+            "dev.pluginhost.runtime..", "dev.pluginhost.plugin.js.worker..");
+    noClasses()
+        .that()
+        .resideInAPackage("dev.pluginhost.runtime..")
+        .and(
+            DescribedPredicate.describe(
+                "the host uses",
+                type ->
+                    type.getDirectDependenciesToSelf().stream()
+                        .anyMatch(use -> inHost.test(use.getOriginClass()))))
+        .should()
+        .transitivelyDependOnClassesThat()
+        .resideInAnyPackage("org.graalvm..", "com.oracle..", "com.caoccao..", "org.sqlite..")
         .check(PRODUCT);
   }
 

@@ -4,13 +4,10 @@ import dev.pluginhost.cli.client.Image;
 import dev.pluginhost.cli.client.Program;
 import dev.pluginhost.upstream.process.ClassArchives.Format;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Makes the {@link Image} of one platform. */
 record ImageBuilder(Jdk jdk, Image image) {
@@ -39,7 +36,7 @@ record ImageBuilder(Jdk jdk, Image image) {
   void build(Path jar) throws IOException, InterruptedException {
     Files.createDirectories(image.folder());
     linkRuntime();
-    copyWithoutForeignLibraries(jar);
+    ImageJars.write(jar, jdk.platform(), image);
     Files.write(image.folder().resolve("jvm.args"), Program.JVM_FLAGS);
     String launcher = jdk.platform().isWindows() ? "plugin-host.cmd" : "plugin-host";
     Files.write(image.folder().resolve(launcher), Packager.resource(launcher));
@@ -64,22 +61,14 @@ record ImageBuilder(Jdk jdk, Image image) {
     jdk.run(image.runtime(), "java", List.of("-Xshare:dump", "-Xmx128m"));
   }
 
-  private void copyWithoutForeignLibraries(Path jar) throws IOException {
-    Files.copy(jar, image.jar());
-    try (FileSystem zip = FileSystems.newFileSystem(image.jar());
-        Stream<Path> entries = Files.walk(zip.getPath("/"))) {
-      for (Path entry : entries.toList()) {
-        if (jdk.platform().cannotLoad(entry.toString())) {
-          Files.delete(entry);
-        }
-      }
-    }
-    Files.setLastModifiedTime(image.jar(), Image.JAR_TIME);
-  }
-
   private void archiveHostClasses() throws IOException, InterruptedException {
-    List<String> arguments =
-        new ArrayList<>(Format.of(jdk.feature()).toWrite(image.classArchive()));
+    Format format = Format.of(jdk.feature());
+    List<String> arguments = new ArrayList<>(format.toWrite(image.classArchive()));
+    if (format == Format.AHEAD_OF_TIME) {
+      // The launchers take only the classes, so notes for the compiler would be 3 MB of dead
+      // weight.
+      arguments.add("-XX:-AOTRecordTraining");
+    }
     arguments.addAll(Program.argumentsFor(image.jar()));
     arguments.add("rehearse");
     jdk.run(image.runtime(), "java", arguments);

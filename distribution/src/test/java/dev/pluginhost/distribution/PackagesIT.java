@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.pluginhost.base.json.Json;
+import dev.pluginhost.base.platform.EngineJar;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.cli.client.Image;
 import dev.pluginhost.upstream.process.Programs;
@@ -75,6 +77,7 @@ final class PackagesIT {
     try {
       assertThat(succeeds(GREETING, java, program, "attach")).contains("host_status");
       assertUsesItsClassArchive(java, program);
+      assertAPluginCanAskWhoTheUserIs(java, program);
     } finally {
       run("", java, program, "stop");
     }
@@ -106,7 +109,12 @@ final class PackagesIT {
     assertThat(readlink.toFile().setExecutable(true)).isTrue();
 
     assertUsesItsClassArchive("/usr/bin/env", "PATH=" + readlink.getParent(), link.toString());
-    assertAPluginCanAskWhoTheUserIs(folder.resolve(name).resolve("plugin-host").toString());
+    String launcher = folder.resolve(name).resolve("plugin-host").toString();
+    assertAPluginCanAskWhoTheUserIs(launcher);
+
+    Path engine = EngineJar.beside(folder.resolve(name).resolve(Image.JAR));
+    Files.delete(engine);
+    assertThat(run("", launcher, "plugin", "list").output()).contains(engine + " is missing");
   }
 
   private void assertUsesItsClassArchive(String... launcher) throws Exception {
@@ -125,7 +133,7 @@ final class PackagesIT {
   }
 
   /** That takes a module which the host itself does not use. */
-  private void assertAPluginCanAskWhoTheUserIs(String launcher) throws Exception {
+  private void assertAPluginCanAskWhoTheUserIs(String... launcher) throws Exception {
     Path plugins = Files.createDirectories(home.resolve(".config/opencode/plugins"));
     Files.writeString(
         plugins.resolve("who.js"),
@@ -135,7 +143,8 @@ final class PackagesIT {
         });
         """);
 
-    assertThat(succeeds("", launcher, "call", "who"))
+    assertThat(
+            succeeds("", ObjectArrays.concat(launcher, new String[] {"call", "who"}, String.class)))
         .contains("uid " + Files.getAttribute(home, "unix:uid"));
   }
 

@@ -52,7 +52,7 @@ public final class Builtins {
 
   private static ImmutableMap<String, Entry> parse() {
     ImmutableMap.Builder<String, Entry> entries = ImmutableMap.builder();
-    String text = RuntimeSources.read("/dev/pluginhost/runtime/builtins.txt");
+    String text = BundledText.read("/dev/pluginhost/runtime/builtins.txt");
     for (String paragraph : Splitter.on("\n\n").split(text.replace("\r", ""))) {
       if (!paragraph.startsWith("#")) {
         List<String> words = WORDS.splitToList(paragraph);

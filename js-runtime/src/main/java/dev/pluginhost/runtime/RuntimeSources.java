@@ -1,10 +1,5 @@
 package dev.pluginhost.runtime;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.graalvm.polyglot.Source;
@@ -24,7 +19,7 @@ final class RuntimeSources {
   private static Source wrap(String path) {
     String code =
         "(function (module, exports, require, binding) {'use strict';"
-            + read(locate(path))
+            + BundledText.read(locate(path))
             + "\n})";
     return Source.newBuilder("js", code, "runtime:" + path).buildLiteral();
   }
@@ -37,23 +32,12 @@ final class RuntimeSources {
     int nameEnd = path.indexOf('/', LIBRARY_PREFIX.length());
     String name = path.substring(LIBRARY_PREFIX.length(), nameEnd);
     String version =
-        read("/META-INF/maven/org.webjars.npm/" + name + "/pom.properties")
+        BundledText.read("/META-INF/maven/org.webjars.npm/" + name + "/pom.properties")
             .lines()
             .filter(line -> line.startsWith("version="))
             .map(line -> line.substring("version=".length()))
             .findFirst()
             .orElseThrow();
     return "/META-INF/resources/webjars/" + name + "/" + version + path.substring(nameEnd);
-  }
-
-  static String read(String resource) {
-    try (InputStream in = RuntimeSources.class.getResourceAsStream(resource)) {
-      if (in == null) {
-        throw new IllegalStateException("The class path lacks " + resource);
-      }
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -27,7 +27,7 @@ public final class RunningCopy {
         boolean unused = other.lastModified() < limit && other.delete();
       }
       try {
-        PrivateFiles.copy(jar, copy);
+        EngineJar.copyWith(jar, copy);
       } catch (IOException e) {
         // Another process was quicker, and is running its copy already.
         if (!Files.exists(copy)) {

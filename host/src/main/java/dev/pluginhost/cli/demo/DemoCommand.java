@@ -42,7 +42,7 @@ public final class DemoCommand implements Callable<Integer> {
     Secrets secrets = new Secrets();
     Logs.install(Level.SEVERE, secrets);
     try (SampleHome home = new SampleHome(shell.environment())) {
-      home.addJavaScriptPlugin();
+      home.addPlugins();
       try (Host host = Host.create(home.environment(), secrets, Optional.empty())) {
         show(host.get(Projects.class).own(), shell);
       }

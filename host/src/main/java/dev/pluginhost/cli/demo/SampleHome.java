@@ -17,7 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A throw-away home with the Java sample plugin. Nothing of the user's config is read there. */
+/** A throw-away home for the sample plugins. Nothing of the user's config is read there. */
 public final class SampleHome implements AutoCloseable {
   private static final String JAVA_PLUGIN = "notes-server.jar";
   private static final String JS_PLUGIN = "register-server.js";
@@ -34,7 +34,7 @@ public final class SampleHome implements AutoCloseable {
         .forEach(name -> variables.put(name, folder.toString()));
     variables.put("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
     environment = new Environment(variables, folder, users.os());
-    jar = extract(JAVA_PLUGIN, environment.openCodeConfig().resolve("plugins"));
+    jar = extract(JAVA_PLUGIN, environment.openCodeConfig());
   }
 
   public Environment environment() {
@@ -57,8 +57,9 @@ public final class SampleHome implements AutoCloseable {
     Files.write(environment.openCodeConfig().resolve("opencode.json"), Json.bytes(config));
   }
 
-  /** Has the JavaScript sample register that second server. */
-  void addJavaScriptPlugin() throws IOException {
+  /** Installs the Java sample, and has the JavaScript sample register that second server. */
+  void addPlugins() throws IOException {
+    extract(JAVA_PLUGIN, environment.openCodeConfig().resolve("plugins"));
     extract(JS_PLUGIN, environment.openCodeConfig());
     ObjectNode config = Json.object();
     config

@@ -11,6 +11,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
+import dev.pluginhost.base.platform.EngineJar;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.base.platform.HostIdentity;
 import dev.pluginhost.base.platform.PrivateFiles;
@@ -140,7 +141,7 @@ final class Installation {
       }
       PrivateFiles.createIfAbsent(target.resolve(ClassArchive.OPTIONS), new byte[0]);
       if (!Files.exists(target.resolve(Image.JAR))) {
-        PrivateFiles.copy(jar, target.resolve(Image.JAR));
+        EngineJar.copyWith(jar, target.resolve(Image.JAR));
       }
       return build;
     }

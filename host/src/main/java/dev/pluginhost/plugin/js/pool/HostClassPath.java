@@ -2,6 +2,7 @@ package dev.pluginhost.plugin.js.pool;
 
 import com.google.common.base.Splitter;
 import dev.pluginhost.base.platform.ClassOrigin;
+import dev.pluginhost.base.platform.EngineJar;
 import java.io.File;
 import java.net.URLClassLoader;
 import java.util.Arrays;
@@ -15,6 +16,8 @@ import java.util.Set;
  * not those of {@code java.class.path}.
  */
 final class HostClassPath {
+  private static final String PART_OF_ENGINE = "/org/graalvm/polyglot/Engine.class";
+
   private HostClassPath() {}
 
   /** Empty if the host's own classes are in no file that another JVM could read. */
@@ -34,6 +37,9 @@ final class HostClassPath {
     Optional<File> own = ClassOrigin.of(host);
     // For a loader that does not list its jars. That is enough if it is the self-contained one.
     own.ifPresent(entries::add);
+    if (host.getResource(PART_OF_ENGINE) == null) {
+      own.ifPresent(jar -> entries.add(EngineJar.beside(jar.toPath()).toFile()));
+    }
     return own.isPresent() ? List.copyOf(entries) : List.of();
   }
 }

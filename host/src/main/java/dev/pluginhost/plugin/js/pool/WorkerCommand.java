@@ -2,6 +2,7 @@ package dev.pluginhost.plugin.js.pool;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pluginhost.base.platform.EngineJar;
 import dev.pluginhost.base.platform.Environment;
 import dev.pluginhost.plugin.js.protocol.RealmSpec;
 import dev.pluginhost.upstream.process.ChildProcess;
@@ -52,6 +53,10 @@ final class WorkerCommand {
     if (classPath.isEmpty()) {
       throw new IOException(
           "a host that is loaded from a jar inside another cannot run JavaScript plugins");
+    }
+    File last = classPath.get(classPath.size() - 1);
+    if (EngineJar.isOne(last.toPath()) && !last.exists()) {
+      throw new IOException("GraalJS is not on the class path, and " + last + " is missing");
     }
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -18,7 +18,7 @@ if not defined PLUGIN_HOST_COPY call :build
 popd
 if not defined PLUGIN_HOST_COPY exit /b 1
 
-"%PLUGIN_HOST_JAVA%" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UseG1GC -XX:-UseParallelGC -XX:-UseZGC -XX:-UseShenandoahGC -XX:-UsePerfData -Xms24m -XX:NewSize=4m -XX:Tier3InvocationThreshold=8 -XX:Tier0InvokeNotifyFreqLog=3 -XX:C1MaxInlineSize=10 -Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1 -Djava.lang.invoke.MethodHandle.DONT_INLINE_THRESHOLD=-1 -XX:-ShrinkHeapInSteps -Xlog:disable -jar "%PLUGIN_HOST_ROOT%%PLUGIN_HOST_COPY%" %*
+"%PLUGIN_HOST_JAVA%" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UseG1GC -XX:-UseParallelGC -XX:-UseZGC -XX:-UseShenandoahGC -XX:-UsePerfData -Xms24m -XX:NewSize=4m -XX:Tier3InvocationThreshold=8 -XX:Tier0InvokeNotifyFreqLog=3 -XX:C1MaxInlineSize=10 -Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1 -Djava.lang.invoke.MethodHandle.DONT_INLINE_THRESHOLD=-1 -XX:StringTableSize=4096 -XX:-ShrinkHeapInSteps -Xlog:disable -jar "%PLUGIN_HOST_ROOT%%PLUGIN_HOST_COPY%" %*
 exit /b %errorlevel%
 
 :build

@@ -51,9 +51,10 @@ enum Platform {
     return os.equals("win32");
   }
 
-  /** Whether this entry of the jar is native code for some other platform. */
+  /** Whether this entry of the jar is native code for some other platform, or its Java side. */
   boolean cannotLoad(String entry) {
-    return NATIVE_LIBRARY.matcher(entry).find() && !ownLibraries.matcher(entry).find();
+    return (NATIVE_LIBRARY.matcher(entry).find() && !ownLibraries.matcher(entry).find())
+        || (!isWindows() && entry.startsWith("com/sun/jna/"));
   }
 
   /** As Node's {@code process.platform} and {@code process.arch} spell it. */

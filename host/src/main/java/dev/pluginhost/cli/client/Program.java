@@ -28,6 +28,8 @@ public record Program(Path java, List<String> arguments) {
           "-XX:-UsePerfData",
           "-Xms24m",
           "-XX:NewSize=4m",
+          // It grows when it must, and would start at half a megabyte.
+          "-XX:StringTableSize=4096",
           // An agent makes a few hundred calls, most of which would otherwise be interpreted.
           "-XX:Tier3InvocationThreshold=8",
           "-XX:Tier0InvokeNotifyFreqLog=3",

@@ -1,12 +1,8 @@
 package dev.pluginhost.serve.endpoint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
 import dev.pluginhost.base.json.Json;
 import dev.pluginhost.base.json.PlainJson;
 import dev.pluginhost.base.platform.Environment;
@@ -40,7 +36,7 @@ public final class Visitors {
   private final Projects projects;
 
   /** With a key of this run, so that an id helps nobody to guess a value. */
-  private final HashFunction ids = Hashing.hmacSha256(AccessToken.random().value().getBytes(UTF_8));
+  private final AccessToken ids = AccessToken.random();
 
   private final Cache<String, Environment> known =
       CacheBuilder.newBuilder()
@@ -63,7 +59,7 @@ public final class Visitors {
     }
     JsonNode whole =
         Json.array().add(brought.directory().toString()).add(PlainJson.tree(brought.variables()));
-    String id = ids.hashBytes(Json.bytes(whole)).toString().substring(0, 32);
+    String id = ids.sign("environment", Json.digest(whole)).substring(0, 32);
     if (known.getIfPresent(id) == null) {
       known.put(id, LoginPath.complete(brought));
     }

@@ -3,6 +3,7 @@ package dev.pluginhost.serve.http;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import dev.pluginhost.base.json.Json;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.function.Supplier;
 
 /**
  * The host's secret. Agents present it, and sessions and the host's proof of identity are signed
@@ -23,12 +25,14 @@ public final class AccessToken {
   private static final int VERSION = 1;
 
   private final String value;
-  private final HashFunction signer;
+
+  /** The JDK takes 25 ms to make its first one, which it can do while the servers start. */
+  private final Supplier<HashFunction> signer;
 
   public AccessToken(String value) {
     checkArgument(!value.isEmpty(), "The token is empty");
     this.value = value;
-    this.signer = Hashing.hmacSha256(value.getBytes(UTF_8));
+    this.signer = Suppliers.memoize(() -> Hashing.hmacSha256(value.getBytes(UTF_8)));
   }
 
   public static AccessToken random() {
@@ -63,7 +67,7 @@ public final class AccessToken {
 
   /** A signature that is good for one purpose only. */
   public String sign(String purpose, String text) {
-    return signer.hashString(purpose + ":" + text, UTF_8).toString();
+    return signer.get().hashString(purpose + ":" + text, UTF_8).toString();
   }
 
   /**

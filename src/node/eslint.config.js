@@ -22,6 +22,11 @@ export default [
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
   },
   {
+    // Every agent waits for these to load, so they take those modules from node.mjs.
+    files: ['host/src/main/resources/dev/pluginhost/bridge/{attach,attachment,host,http,lines,link,unanswered}.mjs'],
+    rules: { 'no-restricted-imports': ['error', 'node:crypto', 'node:fs', 'node:http', 'node:util'] },
+  },
+  {
     files: ['host/src/main/resources/dev/pluginhost/serve/dashboard/**'],
     languageOptions: { globals: globals.browser },
   },

@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
 import { Attachment } from './attachment.mjs';
 import { javaOf, readJson } from './host.mjs';
+import { util } from './node.mjs';
 
 /** Many agents end a server by a signal. */
 const SIGNALS = /** @type {const} */ (['SIGTERM', 'SIGINT', 'SIGHUP']);
@@ -14,7 +14,7 @@ const program = { java: readJson(path.join(folder, 'installed.json'))?.java, arg
 const words = process.argv.slice(2);
 
 async function attach() {
-  const { values } = parseArgs({ args: words.slice(1), options: { directory: { type: 'string' }, agent: { type: 'string' } } });
+  const { values } = util.parseArgs({ args: words.slice(1), options: { directory: { type: 'string' }, agent: { type: 'string' } } });
   const { directory = '', agent = 'other' } = values;
   // An editor with no folder open passes its placeholder on as it is.
   const attachment = new Attachment(program, path.resolve(directory.startsWith('${') ? '' : directory), agent);

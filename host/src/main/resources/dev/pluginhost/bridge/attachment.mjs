@@ -1,11 +1,11 @@
 // Relays one agent's lines to whichever host is running now. It reads none of them unless a host is
 // lost, and sends again only what has certainly not been acted on.
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findHost, findOrStartHost } from './host.mjs';
 import { NotSent } from './http.mjs';
 import { Lines } from './lines.mjs';
 import { Link } from './link.mjs';
+import { crypto } from './node.mjs';
 import { mayHaveRun, messageIn, notRun, unreadable } from './unanswered.mjs';
 
 const MAX_LINE_MB = 128;
@@ -43,7 +43,7 @@ export class Attachment {
   /** @param {import('./host.mjs').Program} program @param {string} directory @param {string} agent */
   constructor(program, directory, agent) {
     this.#program = program;
-    this.#visitor = { directory, agent, session: randomUUID(), resumed: false };
+    this.#visitor = { directory, agent, session: crypto.randomUUID(), resumed: false };
   }
 
   /** Starts a host if none runs. */

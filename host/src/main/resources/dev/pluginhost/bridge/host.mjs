@@ -1,12 +1,11 @@
 // Finds the user's running host, or starts one. The folders and files are those of the Java side's
 // Environment, HostRecord and AccessToken.
 import { spawn } from 'node:child_process';
-import { createHmac, randomBytes } from 'node:crypto';
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exchange } from './http.mjs';
+import { crypto, fs } from './node.mjs';
 
 /** @typedef {import('./http.mjs').Host} Host */
 /** @typedef {{java: string, argumentFile: string}} Program */
@@ -92,9 +91,9 @@ export async function findHost() {
  * @param {string} token
  */
 async function knowsToken(stranger, token) {
-  const challenge = randomBytes(32).toString('hex');
+  const challenge = crypto.randomBytes(32).toString('hex');
   const answer = await exchange(stranger, 'GET', `/health?challenge=${challenge}`, undefined, PROOF_LIMIT).catch(() => {});
-  return answer?.proof === createHmac('sha256', token).update(`proof:${stranger.port}:${challenge}`).digest('hex');
+  return answer?.proof === crypto.createHmac('sha256', token).update(`proof:${stranger.port}:${challenge}`).digest('hex');
 }
 
 /** @param {number} pid */

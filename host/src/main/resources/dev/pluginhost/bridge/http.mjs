@@ -1,9 +1,10 @@
 // Requests to the host, each on a connection of its own: on a reused one, a request that never
 // arrived cannot be told from one that was lost half-way.
-import http from 'node:http';
+import { http } from './node.mjs';
 
+/** @typedef {import('node:http').IncomingMessage} Response */
 /** @typedef {{address: string, port: number, token?: string}} Host */
-/** @typedef {{headers?: http.OutgoingHttpHeaders, body?: Buffer | string, signal?: AbortSignal}} Options */
+/** @typedef {{headers?: import('node:http').OutgoingHttpHeaders, body?: Buffer | string, signal?: AbortSignal}} Options */
 
 /** The host has certainly not acted on the request. */
 export class NotSent extends Error {}
@@ -18,7 +19,7 @@ const SCOPE_CLOSED = 410;
  * @param {string} method
  * @param {string} path
  * @param {Options} [options]
- * @returns {Promise<http.IncomingMessage>}
+ * @returns {Promise<Response>}
  */
 export function send({ address, port, token }, method, path, { headers, body, signal } = {}) {
   return new Promise((resolve, reject) => {
@@ -66,7 +67,7 @@ export async function readAll(stream) {
 
 /**
  * The whole events and comments of one of the host's event streams, each with its blank line.
- * @param {http.IncomingMessage} response
+ * @param {Response} response
  */
 export async function* events(response) {
   let event = '';

@@ -4,8 +4,8 @@
 // To the host, a positive number names a line, and 0 repeats the greeting that an earlier host answered.
 // From the host, N settles line N with its answer, if it has one; 0 is any other message; and -N
 // says why line N was not acted on, with no reason if the host is ending.
-import http from 'node:http';
 import { NotSent, exchange } from './http.mjs';
+import { http } from './node.mjs';
 
 /** @typedef {import('./http.mjs').Host} Host */
 /** @typedef {{directory: string, agent: string, session: string, resumed: boolean}} Visitor */

@@ -24,7 +24,10 @@ public final class RunningCopy {
     if (!Files.exists(copy)) {
       long limit = System.currentTimeMillis() - KEEP_OTHERS.toMillis();
       for (File other : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
-        boolean unused = other.lastModified() < limit && other.delete();
+        // A host that runs locks its jar, but not its engine until it starts a worker.
+        if (!EngineJar.isOne(other.toPath()) && other.lastModified() < limit && other.delete()) {
+          boolean unused = EngineJar.beside(other.toPath()).toFile().delete();
+        }
       }
       try {
         EngineJar.copyWith(jar, copy);

@@ -30,6 +30,7 @@ class ReferenceServersIT {
   @RegisterExtension final World world = new World();
 
   @Test
+  @Tag("slow")
   void serversOfAJsPluginAJavaPluginAndTheConfigAllSurviveAKill() throws Exception {
     int port = Ports.reserve();
     Process everything = NodePackages.everythingOverHttp(world, port);

@@ -47,6 +47,7 @@ class ReplicasIT {
   private volatile boolean calling = true;
 
   @Test
+  @Tag("slow")
   void killingAReplicaLosesNoSessionAndRunsNoCallTwice() throws Exception {
     world.closeLater(threads::shutdownNow);
     world.variables.put("PLUGIN_HOST_TOKENS_DIR", world.root.resolve("tokens").toString());

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -41,6 +42,7 @@ class InstallIT {
   private long lastId;
 
   @Test
+  @Tag("slow")
   void anAgentRidesOutACrashAndAnUpgradeAfterTheJarHasGone() throws Exception {
     String data = OS.WINDOWS.isCurrentOs() ? "it's & (däta)" : "it's \"däta\"";
     world.variables.put("XDG_DATA_HOME", world.root.resolve(data).toString());

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -22,6 +23,7 @@ class ScaffoldIT {
 
   @Test
   @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It links the local repository")
+  @Tag("slow")
   void aJavaProjectBuildsAgainstTheApiAloneAndAnswersInARunningHost() throws IOException {
     Agent agent = world.startJar().agent();
     assertThat(Jar.run(world, Jar.command(world, "plugin", "new", "--java", "my-tool")).exitCode())

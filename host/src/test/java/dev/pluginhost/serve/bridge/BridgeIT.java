@@ -158,6 +158,7 @@ class BridgeIT {
   }
 
   @Test
+  @Tag("slow")
   void anOpenWindowGoesOnWithTheUpgradedHost() throws IOException {
     LocalFakeServer server = world.local("a");
     JsonLines window = open(Json.object().set("a", server.entry()));

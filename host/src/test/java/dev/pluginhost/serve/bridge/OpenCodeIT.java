@@ -90,6 +90,7 @@ class OpenCodeIT {
   }
 
   @Test
+  @Tag("slow")
   void openCode2WithCodeMode() {
     JsonNode seen =
         converse(
